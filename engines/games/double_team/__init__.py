@@ -1,0 +1,1 @@
+"""Double Team, by Zero."""

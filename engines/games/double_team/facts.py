@@ -1,0 +1,68 @@
+"""What Double Team tells."""
+
+from engines import Fact
+from engines.games.double_team.board import Symbol, Verdict
+from engines.words import listed
+
+
+class Settings(Fact):
+    grid: list[list[str]]
+    skip_absent: bool
+    challenge: bool
+
+
+class Identity(Fact):
+    player: str
+    letter: str
+    row: list[str]
+    column: list[str]
+
+
+class Round(Fact):
+    number: int
+    symbols: dict[str, Symbol]
+    verdict: Verdict
+
+    def news(self) -> str:
+        return f"Round {self.number}: {listed(self.verdict.scorers) or 'nobody'} scored."
+
+
+class Immune(Fact):
+    player: str
+    round: int
+
+
+class Message(Fact):
+    sender: str
+    text: str
+
+    def news(self) -> str:
+        return f"Message from {self.sender}: {self.text}"
+
+
+class Tokens(Fact):
+    """The letters that hold a Token of Life so far."""
+
+    winners: list[str]
+    gifted: list[str]
+
+    def news(self) -> str:
+        if self.gifted:
+            return f"A Token of Life was given to {listed(self.gifted)}."
+        return f"{listed(self.winners)} reached 5 points and won a Token of Life."
+
+
+class Candidate(Fact):
+    letter: str
+
+    def news(self) -> str:
+        return f"{self.letter} is the Elimination Candidate."
+
+
+class Unmasked(Fact):
+    names: dict[str, str]
+    opal: str | None
+
+    def news(self) -> str:
+        names = ", ".join(f"{letter} is {name}" for letter, name in self.names.items())
+        return f"The letters: {names}. {self.opal or 'Nobody'} won the Opal."

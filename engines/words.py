@@ -1,0 +1,37 @@
+"""Matching what people type, and putting lists into sentences."""
+
+import unicodedata
+from collections.abc import Iterable
+from functools import lru_cache
+
+HOST = "host"
+PUBLIC = "public"
+
+_INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff"))
+
+
+class Refusal(Exception):
+    """A move or command is not allowed. The message is a sentence for whoever sent it."""
+
+
+@lru_cache(maxsize=4096)
+def fold(text: str) -> str:
+    """The form in which two spellings compare equal: letter case, spacing and Unicode form aside."""
+    return " ".join(unicodedata.normalize("NFKC", text.translate(_INVISIBLE)).casefold().split())
+
+
+def listed(items: Iterable[object], last: str = "and") -> str:
+    """`a, b and c`."""
+    words = [str(item) for item in items]
+    return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def counted(number: int, noun: str) -> str:
+    """`1 garnet`, `2 garnets`."""
+    return f"{number} {noun}" if abs(number) == 1 else f"{number} {noun}s"
+
+
+def quoted(text: str) -> str:
+    """Somebody's words, short enough to stand in a sentence."""
+    text = " ".join(text.split())
+    return f"“{text[:40]}…”" if len(text) > 40 else f"“{text}”"

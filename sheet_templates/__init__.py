@@ -1,0 +1,11 @@
+"""How the workbooks and the form look.
+
+The names in `__all__` are the public API for writing a game's layout. All else may change between releases.
+"""
+
+from sheet_templates.form import Links
+from sheet_templates.grid import Cell, Tab
+from sheet_templates.layout import Layout, standings
+from sheet_templates.sheet import Sheet
+
+__all__ = ["Cell", "Layout", "Links", "Sheet", "Tab", "standings"]

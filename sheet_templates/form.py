@@ -1,0 +1,78 @@
+"""The match's form, built from its game's actions, and the links that fill it in."""
+
+import zlib
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+from urllib.parse import urlencode
+
+from engines import Action, Move
+from engines.fields import Question
+
+RECEIPT = "Only a receipt counts. After you submit, check your workbook to see that your move was accepted."
+
+
+class Item(NamedTuple):
+    id: int
+    question: Question
+    routes: Mapping[str, int | None] | None = None
+    """Where each choice leads: to the section with that id, or with None to submitting."""
+
+
+class Section(NamedTuple):
+    id: int
+    title: str
+    help: str
+    items: tuple[Item, ...]
+
+
+def form_id(*names: str) -> int:
+    """Ids follow from names, so a link can be built without asking Google. Forms takes 31 bits."""
+    return zlib.crc32("\n".join(names).encode()) & 0x3FFFFFFF | 0x10000000
+
+
+def _last_question(action: Action) -> Question:
+    # Forms has no "submit after this section", so each section ends on a question that routes there.
+    if action.immediate:
+        return Question("Confirm", "This takes effect at once and cannot be taken back.", True, ("Yes",))
+    help = "You can replace this move until the phase closes. No keeps the phase from closing early."
+    return Question("Final", help, True, ("Yes", "No"))
+
+
+def sections(title: str, actions: Iterable[Action]) -> list[Section]:
+    """The first section says who is sending and what; each action then has its own."""
+    pages = []
+    for action in actions:
+        last = _last_question(action)
+        asked = [question for field in action.fields for question in field.questions()]
+        items = [Item(form_id(action.name, each.title), each) for each in asked]
+        items.append(Item(form_id(action.name, last.title), last, dict.fromkeys(last.choices)))
+        pages.append(Section(form_id("section", action.name, ""), action.name, action.help, tuple(items)))
+    routes = {page.title: page.id for page in pages}
+    opening = (
+        Item(form_id("Code"), Question("Code", "Your secret code. Your workbook's links fill it in.", True)),
+        Item(form_id("Action"), Question("Action", "", True, tuple(routes)), routes),
+        Item(form_id("Prompt"), Question("Prompt", "Leave this as it is.", False)),
+    )
+    return [Section(0, title, RECEIPT, opening), *pages]
+
+
+class Links(NamedTuple):
+    """One player's way into the form. With no form, every link is None."""
+
+    code: str
+    form_url: str | None
+
+    def home(self) -> str | None:
+        return self._url({form_id("Code"): self.code})
+
+    def to(self, action: Action, move: Move | None = None, turn: str | None = None) -> str | None:
+        """A link to `action`, with as much of the move filled in as is given."""
+        answers = {**action.answers(move or {}), _last_question(action).title: "Yes"}
+        entries = {form_id("Code"): self.code, form_id("Action"): action.name}
+        if turn:
+            entries[form_id("Prompt")] = turn
+        return self._url(entries | {form_id(action.name, title): text for title, text in answers.items()})
+
+    def _url(self, entries: Mapping[int, str]) -> str | None:
+        query = urlencode({"usp": "pp_url"} | {f"entry.{id}": text for id, text in entries.items()})
+        return self.form_url and f"{self.form_url}?{query}"

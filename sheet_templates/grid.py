@@ -1,0 +1,89 @@
+"""A workbook as plain values. Google, .xlsx and the rehearsal's pages all draw from these."""
+
+import math
+import unicodedata
+from typing import Literal, NamedTuple
+
+Style = Literal["plain", "title", "heading", "header", "label", "muted", "good", "out", "alert", "button"]
+
+
+class Look(NamedTuple):
+    fill: str | None = None
+    ink: str = "202124"
+    bold: bool = False
+    size: int = 10
+
+
+LOOKS: dict[Style, Look] = {
+    "plain": Look(),
+    "title": Look("1F3A5F", "FFFFFF", bold=True, size=12),
+    "heading": Look("DCE6F2", "1F3A5F", bold=True, size=11),
+    "header": Look("F1F3F4", bold=True),
+    "label": Look(bold=True),
+    "muted": Look(ink="5F6368"),
+    "good": Look("CEEAD6", "0D652D", bold=True),
+    "out": Look("DADCE0", "5F6368"),
+    "alert": Look("FEEFC3", "7A4100", bold=True),
+    "button": Look("E8F0FE", "1155CC", bold=True, size=11),
+}
+
+
+class Cell(NamedTuple):
+    """Text is only ever text, never a formula. A cell that spans columns is followed by empty ones."""
+
+    value: str | int = ""
+    style: Style = "plain"
+    span: int = 1
+    link: str | None = None
+    centre: bool = False
+
+
+Row = tuple[Cell, ...]
+
+
+class Tab(NamedTuple):
+    """The first row is frozen. Widths are in pixels, and a phone shows about 380."""
+
+    title: str
+    widths: tuple[int, ...]
+    rows: tuple[Row, ...]
+
+    def values(self) -> list[list[str | int]]:
+        """The cells as a spreadsheet gives them back, without those that are empty at the end of a row."""
+        rows = [[cell.value for cell in row] for row in self.rows]
+        for row in rows:
+            while row and row[-1] == "":
+                row.pop()
+        return rows
+
+    def height(self, row: Row) -> int:
+        """Pixels enough for the wrapped text: spreadsheets do not fit a row to a cell that spans columns."""
+        tallest = 21
+        for column, cell in enumerate(row):
+            if cell.value != "":
+                look = LOOKS[cell.style]
+                room = sum(self.widths[column : column + cell.span]) - 8
+                lines = _lines(str(cell.value), room / (look.size * (0.72 if look.bold else 0.66)))
+                tallest = max(tallest, math.ceil(lines * look.size * 1.65) + (16 if cell.link else 6))
+        return tallest
+
+
+Workbook = tuple[Tab, ...]
+
+
+def _lines(text: str, room: float) -> int:
+    total = 0
+    for paragraph in text.split("\n"):
+        used = 0.0
+        total += 1
+        for word in paragraph.split():
+            length = len(word) if word.isascii() else sum(map(_width, word))
+            if used and used + length > room:
+                total, used = total + 1, 0
+            extra, used = divmod(used + length, room + 0.01)
+            total, used = total + int(extra), used + 1
+    return total
+
+
+def _width(character: str) -> int:
+    return 2 if unicodedata.east_asian_width(character) in "WF" else 1

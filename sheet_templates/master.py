@@ -1,0 +1,121 @@
+"""The host's master workbook: the control room, the unmasked game, every row, and each player's tab."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from engines import View
+from engines.words import listed
+from sheet_templates.common import Cover, public_facts, write_heartbeat, write_news, write_status
+from sheet_templates.grid import Cell, Tab, Workbook
+from sheet_templates.player import FATES, describe
+from sheet_templates.sheet import Sheet
+from sheet_templates.times import stamp, when
+
+
+class Waiting(NamedTuple):
+    prompt: str
+    due: float | None
+    missing: Sequence[str]
+    not_final: Sequence[str]
+
+
+class Seat(NamedTuple):
+    player: str
+    code: str
+    link: str | None
+    note: str
+
+
+@dataclass(frozen=True)
+class ControlRoom:
+    view: View
+    waiting: Sequence[Waiting]
+    problems: Sequence[str]
+    seats: Sequence[Seat]
+    links: Mapping[str, str]
+    heartbeat: float | None
+    preview: View | None
+    """The match as it will stand if the host approves what is held."""
+
+
+def master_workbook(cover: Cover, room: ControlRoom, player_tabs: Mapping[str, Tab]) -> Workbook:
+    view = room.view
+    return (
+        status_tab(cover, room),
+        *_review(cover, room),
+        *cover.layout.unmasked(view),
+        *cover.layout.board(view),
+        _rows(cover, view),
+        _private_news(view),
+        _players(room),
+        *(_copy(player, tab) for player, tab in player_tabs.items()),
+    )
+
+
+def status_tab(cover: Cover, room: ControlRoom) -> Tab:
+    sheet = Sheet("Status", banner=f"Master · {cover.name}")
+    write_status(sheet, cover, room.view)
+    write_heartbeat(sheet, cover, room.heartbeat)
+    sheet.heading("Problems")
+    for problem in room.problems:
+        sheet.text(f"⚠ {problem}", "alert")
+    if not room.problems:
+        sheet.text("None.", "muted")
+    for waiting in room.waiting:
+        sheet.heading(waiting.prompt)
+        if waiting.due is not None and waiting.due != room.view.deadline:
+            sheet.pair("Due", when(waiting.due, cover.zone))
+        sheet.pair("Missing", listed(waiting.missing) or "Nobody", "alert" if waiting.missing else "good")
+        if waiting.not_final:
+            sheet.pair("Not final", listed(waiting.not_final))
+    for task in room.view.tasks:
+        choices = task.action.fields[0].wanted()
+        sheet.text(f"{task.action.help} In the Commands tab, run {task.action.name} with {choices}.", "alert")
+    write_news(sheet, public_facts(room.view), "Latest news", 5)
+    return sheet.tab()
+
+
+def _review(cover: Cover, room: ControlRoom) -> list[Tab]:
+    if room.preview is None:
+        return []
+    sheet = Sheet("Review", banner="Held for your approval")
+    sheet.text("Nobody has seen this. Run approve to send it out, or first mend it with submit or void.")
+    write_news(sheet, room.preview.told[len(room.view.told) :], "It will say")
+    tabs = (*cover.layout.board(room.preview), *cover.layout.unmasked(room.preview))
+    return [sheet.tab(), *(tab._replace(title=f"Review {tab.title}") for tab in tabs)]
+
+
+def _rows(cover: Cover, view: View) -> Tab:
+    sheet = Sheet("Rows", (110, 100, 100, 95, 340), header=("Sent", "Receipt", "Phase", "Fate", "Move"))
+    for receipt in view.receipts:
+        sender = f"{receipt.player or 'nobody'} #{receipt.number}"
+        fate = Cell(*FATES[receipt.status])
+        sheet.row(stamp(receipt.at, cover.zone), sender, receipt.phase, fate, describe(receipt))
+    return sheet.tab()
+
+
+def _private_news(view: View) -> Tab:
+    sheet = Sheet("Messages", (100, 100, 400), header=("When", "To", "Told in private"))
+    for told in view.told:
+        if told.to is not None and (text := told.fact.news()):
+            sheet.row(told.phase or "Start", listed(told.to) or "host", text)
+    return sheet.tab()
+
+
+def _players(room: ControlRoom) -> Tab:
+    sheet = Sheet(
+        "Players", (110, 70, 150, 320, 160), header=("Player", "Garnets", "Code", "Workbook", "Note")
+    )
+    for seat in room.seats:
+        workbook = Cell(seat.link or "", link=seat.link)
+        sheet.row(seat.player, room.view.garnets[seat.player], seat.code, workbook, seat.note)
+    for name, link in room.links.items():
+        sheet.row(Cell(name, "label"), "", "", Cell(link, link=link))
+    return sheet.tab()
+
+
+def _copy(player: str, tab: Tab) -> Tab:
+    # Without its links, so that a stray tap by the host sends nothing in the player's name.
+    rows = tuple(tuple(cell._replace(link=None) if cell.link else cell for cell in row) for row in tab.rows)
+    return Tab(f"Player {player}", tab.widths, rows)

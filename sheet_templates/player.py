@@ -1,0 +1,140 @@
+"""A player's workbook. Its first tab puts the one thing to do at the top."""
+
+from engines import Move, View
+from engines.view import Receipt, Task
+from sheet_templates.common import Cover, public_facts, rules_tab, write_news, write_status
+from sheet_templates.form import Links
+from sheet_templates.grid import Cell, Style, Tab, Workbook
+from sheet_templates.sheet import Sheet
+from sheet_templates.times import length, stamp, when
+
+# A live move with this few choices gets a link for each, which saves a tap.
+_MOST_BUTTONS = 8
+
+FATES: dict[str, tuple[str, Style]] = {
+    "accepted": ("✓ Accepted", "good"),
+    "replaced": ("↻ Replaced", "muted"),
+    "rejected": ("✗ Rejected", "alert"),
+}
+
+
+def player_workbook(cover: Cover, view: View, links: Links) -> Workbook:
+    own = (_now(cover, view, links), _receipts(cover, view), _messages(view))
+    return (*own, *cover.layout.board(view), rules_tab(cover, view), *cover.season)
+
+
+def describe(receipt: Receipt) -> str:
+    sent = f"{receipt.action} ({receipt.move})" if receipt.move else receipt.action
+    return f"{sent}\n{receipt.reason}" if receipt.reason else sent
+
+
+def _now(cover: Cover, view: View, links: Links) -> Tab:
+    sheet = Sheet("Now", banner=f"{view.viewer} · {cover.name}")
+    live = [task for task in view.tasks if task.clock]
+    if not live:
+        write_status(sheet, cover, view)
+    if view.receipts and view.receipts[-1].status == "rejected":
+        sheet.text(f"✗ Your last submission was rejected: {describe(view.receipts[-1])}", "alert")
+    for task in live:
+        _write_turn(sheet, cover, task, links)
+    for task in view.tasks:
+        if task.owed and not task.clock:
+            _write_owed(sheet, task, links)
+    if view.status != "finished" and not any(task.owed for task in view.tasks):
+        sheet.text("You owe nothing at the moment.", "muted")
+
+    cover.layout.secrets(view, sheet, links)
+    sheet.heading("Your garnets")
+    sheet.pair("Balance", view.garnets[view.viewer])
+    if optional := [task for task in view.tasks if not task.owed]:
+        sheet.heading("You may also send")
+        for task in optional:
+            _write_link(sheet, task, links)
+            sheet.text(task.action.help, "muted")
+            _write_standing(sheet, task)
+    write_news(sheet, [told for told in view.told if told.to is not None], "Latest for you", 3)
+    write_news(sheet, public_facts(view), "Latest news", 3)
+    sheet.heading("Keep these to yourself")
+    sheet.pair("Your code", links.code)
+    if home := links.home():
+        sheet.pair("Your form", Cell(home, "muted", link=home))
+    return sheet.tab()
+
+
+def _write_turn(sheet: Sheet, cover: Cover, task: Task, links: Links) -> None:
+    assert task.clock
+    sheet.text(f"Your turn: {task.prompt}", "alert")
+    sheet.text(task.action.help)
+    _write_options(sheet, task)
+    if task.clock.move_by is None or task.clock.forfeit_at is None:
+        sheet.pair("Clock", "Stopped")
+    else:
+        sheet.pair("Move by", when(task.clock.move_by, cover.zone, seconds=True))
+        sheet.pair("Forfeit at", when(task.clock.forfeit_at, cover.zone, seconds=True))
+    sheet.pair("Reserve left", length(task.clock.reserve))
+    first = task.action.fields[0] if task.action.fields else None
+    choices = task.options.get(first.column, ()) if first and len(first.questions()) == 1 else ()
+    if first and 1 < len(choices) <= _MOST_BUTTONS:
+        for choice in choices:
+            url = links.to(task.action, {**_forced(task), first.column: choice}, task.turn)
+            sheet.link(f"{first.column}: {choice}", url)
+    else:
+        _write_link(sheet, task, links)
+
+
+def _write_owed(sheet: Sheet, task: Task, links: Links) -> None:
+    if task.standing is None:
+        sheet.text(f"You owe: {task.action.name}", "alert")
+        sheet.text(task.action.help)
+    _write_standing(sheet, task)
+    _write_options(sheet, task)
+    _write_link(sheet, task, links)
+
+
+def _write_standing(sheet: Sheet, task: Task) -> None:
+    if task.standing is not None:
+        move = f" ({task.standing})" if task.standing else ""
+        sheet.text(f"✓ Standing: {task.action.name}{move}{'' if task.final else ', not final'}", "good")
+
+
+def _write_options(sheet: Sheet, task: Task) -> None:
+    for field in task.action.fields:
+        if among := task.options.get(field.column):
+            sheet.pair(field.column, field.wanted(among))
+
+
+def _forced(task: Task) -> Move:
+    """The values that a player has no choice about."""
+    return {
+        field.column: among[0]
+        for field in task.action.fields
+        if len(among := task.options.get(field.column, ())) == 1
+        and len(field.questions()) == 1
+        and field.blank is None
+        and not field.optional
+    }
+
+
+def _write_link(sheet: Sheet, task: Task, links: Links) -> None:
+    forced = _forced(task)
+    label = f"{'Send' if task.standing is None else 'Change'} {task.action.name}"
+    label += f" ({task.action.show(forced)})" if forced else ""
+    if url := links.to(task.action, forced, task.turn):
+        sheet.link(label, url)
+    elif not task.owed:
+        sheet.text(label, "label")
+
+
+def _receipts(cover: Cover, view: View) -> Tab:
+    sheet = Sheet("Receipts", (100, 90, 180), header=("Sent", "Fate", "Move"))
+    for receipt in view.receipts:
+        sent = f"#{receipt.number} {receipt.phase}\n{stamp(receipt.at, cover.zone)}"
+        sheet.row(sent, Cell(*FATES[receipt.status]), describe(receipt))
+    return sheet.tab()
+
+
+def _messages(view: View) -> Tab:
+    sheet = Sheet("Messages", header=("When", "For you alone"))
+    if not write_news(sheet, [told for told in view.told if told.to is not None]):
+        sheet.text("Nothing yet.", "muted")
+    return sheet.tab()

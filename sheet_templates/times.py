@@ -1,0 +1,27 @@
+"""Times and lengths of time, as people read them."""
+
+from datetime import UTC, datetime
+from zoneinfo import ZoneInfo
+
+
+def when(moment: float, zone: str, seconds: bool = False) -> str:
+    """`Tue 3 Mar 13:00 EST (18:00 UTC)`. Seconds are shown where they matter."""
+    clock = "%H:%M:%S" if seconds or int(moment) % 60 else "%H:%M"
+    local, utc = (datetime.fromtimestamp(moment, each) for each in (ZoneInfo(zone), UTC))
+    day = f"{local:%a} {local.day} {local:%b}"
+    if not local.utcoffset():
+        return f"{day} {utc:{clock}} UTC"
+    return f"{day} {local:{clock}} {local:%Z} ({utc:{clock}} UTC)"
+
+
+def stamp(moment: float, zone: str) -> str:
+    """`3 Mar 13:00:05`, for a narrow column."""
+    local = datetime.fromtimestamp(moment, ZoneInfo(zone))
+    return f"{local.day} {local:%b %H:%M:%S}"
+
+
+def length(seconds: float) -> str:
+    """`1 h 30 min`, rounded down."""
+    minutes, second = divmod(int(seconds), 60)
+    parts = zip((*divmod(minutes, 60), second), ("h", "min", "s"), strict=True)
+    return " ".join(f"{amount} {unit}" for amount, unit in parts if amount) or "0 s"
