@@ -1,0 +1,1 @@
+"""Quattro Poker, by RedsToad."""

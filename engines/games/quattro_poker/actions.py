@@ -1,0 +1,66 @@
+"""What players can send."""
+
+from collections.abc import Sequence
+
+from engines import Action, Choice, Game, ListOf, Text
+from engines.games.quattro_poker.cards import COLOURS, DECK, VALUE
+from engines.games.quattro_poker.rules import QuattroPokerRules
+
+PRIZES = ("Xyno", "Piece 1", "Piece 2", "Piece 3")
+LONGEST_DUELIST_LIST = 4
+
+_SPELLINGS = {
+    spelling: card
+    for card, value in VALUE.items()
+    for spelling in (f"{COLOURS[card[0]]} {value}", f"{card[0]}-{value}")
+}
+
+
+def _cards(column: str, help: str, least: int, most: int = len(DECK), ordered: bool = False) -> ListOf:
+    return ListOf(Choice(column, DECK, also=_SPELLINGS, help=help), least, most, ordered=ordered, slots=4)
+
+
+_GIVE = _cards("Give", "Cards that you hold.", 0)
+_TAKE = _cards("Take", "Cards that you get.", 0)
+_RANKED = _cards("Cards", "The card that you would part with first comes first.", 1, ordered=True)
+_LISTED = _cards("Cards", "", 1, LONGEST_DUELIST_LIST, ordered=True)
+_OFFER = Text("Offer", 20, optional=True, help="An accept link fills this in. Otherwise leave it empty.")
+_WISH = Choice("Card", DECK, also=_SPELLINGS)
+_ORDER = ListOf(Choice("Order", PRIZES, help="The prize that you want most comes first."), 4, 4)
+
+
+class Actions:
+    """Declares the form's actions. Where the roles send one differently, each is read by a narrower form."""
+
+    def __init__(self, game: Game, rules: QuattroPokerRules, others: Sequence[str]) -> None:
+        if not rules.hands:
+            game.action(
+                "mulligan", "Duelists, in the pregame: change all 7 cards for new ones.", immediate=True
+            )
+            if rules.onyx:
+                game.action("onyx", "The Onyx holder, in the pregame: name a card to start with.", _WISH)
+
+        self._name = Choice("Names", others, help="First choice first.")
+        game.action("partners", "Duelists: name new partners for the next day.", ListOf(self._name, 2, 4))
+
+        help = "Offer a trade or a gift. It happens when they send its mirror. With no cards, withdraw yours."
+        self.trade = game.action(
+            "trade", help, Choice("With", game.players), _GIVE, _TAKE, _OFFER, immediate=True
+        )
+
+        help = "Today's duelists and partners: your cards for a forced trade, if no card changes hands."
+        game.action("list", help, Choice("With", others, optional=True, help="Duelists only."), _RANKED)
+        partner = Choice("With", others)
+        help = "List 1 to 4 cards to give this partner if no card changes hands between you today."
+        self.duelist_list = Action("list", help, partner, _LISTED)
+        help = "Rank your hand, worst first, in case no card changes hands between you and the duelist today."
+        self.partner_list = Action("list", help, _RANKED)
+
+        help = "Duelists: swap card for card, once, with a partner who sent no list. With no cards, waive it."
+        self.swap = game.action("swap", help, partner, _GIVE, _TAKE, immediate=True)
+        self.prizes = game.action("prizes", "Prize winners: rank all four prizes.", _ORDER)
+
+    def partners(self, count: int, day: int) -> Action:
+        spare = " You get the first two that are free and keep the schedule open." if count > 2 else ""
+        help = f"Name {count} new partners for day {day}.{spare}"
+        return Action("partners", help, ListOf(self._name, count, count))

@@ -1,0 +1,169 @@
+"""Quattro Poker: two duelists trade cards with nine others for five days, and the better hand survives."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from engines import Ask, Carry, Game, Outcome, Phase, Script, ruling
+from engines.games.quattro_poker import facts
+from engines.games.quattro_poker.actions import Actions
+from engines.games.quattro_poker.cards import in_order, knocked_out_by
+from engines.games.quattro_poker.day import Day
+from engines.games.quattro_poker.deal import Deal
+from engines.games.quattro_poker.holdings import Holdings
+from engines.games.quattro_poker.partners import DAYS, Schedule
+from engines.games.quattro_poker.ranking import Strength, rank
+from engines.games.quattro_poker.rules import QuattroPokerRules
+from engines.games.quattro_poker.secrets import SECRETS
+from engines.games.quattro_poker.swaps import Swaps
+
+FATAL_MISSES = 2
+PRIZE_WINNERS = 4
+
+
+class QuattroPoker(Game):
+    id = "quattro-poker"
+    title = "Quattro Poker"
+    designer = "RedsToad"
+    seats = (11, 11)
+    usual_seats = 11
+    phases = ("Pregame", "Day", "Last swap", "Ruling", "Prizes")
+    secrets = SECRETS
+    rules: QuattroPokerRules
+
+    def prepare(self) -> None:
+        rules = self.rules
+        self.duelists = rules.duelists
+        self.non_duelists = [player for player in self.players if player not in self.duelists]
+        self.sendable = Actions(self, rules, self.non_duelists)
+        self.schedule = Schedule(rules.opponent, rules.candidate, self.non_duelists)
+        self.misses = dict.fromkeys(self.duelists, 0)
+        fixed = bool(rules.hands)
+        roles = (rules.candidate, rules.opponent, None if fixed else rules.onyx)
+        limits = (rules.trade_limit, rules.duelist_trade_limit)
+        self.announce(facts.Settings(*roles, fixed, rules.hand_order, *limits))
+
+    def play(self) -> Script[Outcome]:
+        picks = yield from self._pregame()
+        while self.schedule.day < DAYS and not self._forfeited():
+            picks = yield from self._day(picks)
+        if self.holdings.frozen and not self._forfeited():
+            yield from self._last_swap()
+
+        best = self._showdown()
+        winner, loser = yield from self._duel()
+        prizes = yield from self._draft(best)
+        hands = {player: list(hand) for player, hand in self.holdings.hands.items()}
+        return Outcome([winner], eliminated=loser, prizes=prizes, more={"hands": hands, "prizes": prizes})
+
+    def _pregame(self) -> Script[dict[str, Ask]]:
+        deal = Deal(self, self.rules)
+        picks = self._ask_partners()
+        asks, onyx = [], None
+        if mulligan := self.actions.get("mulligan"):
+            asks.append(Ask(mulligan, self.duelists, check=deal.check_mulligan, do=deal.mulligan, often=0.5))
+        if self.rules.onyx and "onyx" in self.actions:
+            asks.append(onyx := Ask(self.actions["onyx"], [self.rules.onyx], owed=False, often=0.9))
+        yield Phase("Pregame", *picks.values(), *asks, full=True)
+        wish = next((move["Card"] for move in onyx.moves.values()), None) if onyx else None
+        self.holdings = Holdings(self, self.rules, deal.finish(wish, self.non_duelists))
+        self._count_misses(picks, {})
+        return picks
+
+    def _day(self, picks: Mapping[str, Ask]) -> Script[dict[str, Ask]]:
+        """Plays the day that `picks` chose partners for. Returns the picks for the next."""
+        self.schedule.advance({duelist: ask.moves[duelist]["Names"] for duelist, ask in picks.items()})
+        self.announce(facts.Partners(self.schedule.day, self.schedule.today))
+        self.holdings.start_afresh()
+        day = Day(self.holdings, self.schedule, self.sendable)
+        next_picks = self._ask_partners()
+        yield Phase(f"Day {day.number}", *next_picks.values(), *day.asks, full=True)
+        self._count_misses(next_picks, day.end())
+        return next_picks
+
+    def _ask_partners(self) -> dict[str, Ask]:
+        return {
+            duelist: Ask(
+                self.sendable.partners(count, self.schedule.day + 1),
+                [duelist],
+                options=lambda duelist: {"Names": self.schedule.left[duelist]},
+                why={"Names": "Nobody is your partner twice."},
+            )
+            for duelist in self.duelists
+            if (count := self.schedule.names_wanted(duelist))
+        }
+
+    def _count_misses(self, picks: Mapping[str, Ask], lists: Mapping[str, list[str]]) -> None:
+        for duelist in self.duelists:
+            unnamed, unlisted = duelist in picks and bool(picks[duelist].missed), lists.get(duelist, [])
+            if unnamed or unlisted:
+                self.misses[duelist] += 1
+                self.tell(facts.Missed(duelist, self.misses[duelist], unlisted, unnamed), duelist)
+
+    def _forfeited(self) -> list[str]:
+        return [duelist for duelist, misses in self.misses.items() if misses >= FATAL_MISSES]
+
+    def _last_swap(self) -> Script[None]:
+        self.holdings.start_afresh()
+        ask = Swaps(self.holdings, self.sendable.swap).ask
+        # The phase has no other business, so it waits for the swaps and for nothing more.
+        ask.owed = True
+        yield Phase("Last swap", ask)
+
+    def _showdown(self) -> list[str]:
+        """Knocks cards out of every hand at once. Returns the prize winners, best hand first."""
+        holdings = self.holdings
+        revealed = {duelist: holdings.hands[duelist] for duelist in self.duelists}
+        knocked = {card for hand in revealed.values() for card in knocked_out_by(hand)}
+        lost = {player: holdings.discard(player, knocked) for player in self.players}
+        kept = {duelist: holdings.hands[duelist] for duelist in self.duelists}
+        self.announce(facts.Showdown(revealed, in_order(knocked), kept))
+        holdings.frozen.clear()
+        holdings.start_afresh()
+
+        # The sort is stable, so the shuffle decides ties and nothing else.
+        ranking = sorted(self.dice("ties").shuffled(self.non_duelists), key=self._strength, reverse=True)
+        self.tell(facts.Ranking(ranking))
+        best = ranking[:PRIZE_WINNERS]
+        for player in self.non_duelists:
+            self.tell(facts.Placed(player, lost[player], player in best), player)
+        return best
+
+    def _strength(self, player: str) -> Strength:
+        return rank(self.holdings.hands[player], self.rules.hand_order).strength
+
+    def _duel(self) -> Script[tuple[str, str]]:
+        """Returns the winner and the loser."""
+        forfeited = self._forfeited()
+        if forfeited:
+            ahead = [duelist for duelist in self.duelists if duelist not in forfeited]
+        else:
+            strengths = {duelist: self._strength(duelist) for duelist in self.duelists}
+            ahead = [duelist for duelist in self.duelists if strengths[duelist] == max(strengths.values())]
+        winner = yield from ruling(self, "Who wins the duel?", ahead or self.duelists)
+        (loser,) = set(self.duelists) - {winner}
+        self.announce(
+            facts.Duel(winner, loser, "ruling" if len(ahead) != 1 else "misses" if forfeited else "hand")
+        )
+        return winner, loser
+
+    def _draft(self, best: list[str]) -> Script[dict[str, str]]:
+        ask = Ask(self.sendable.prizes, [player for player in self.players if player in best])
+        yield Phase("Prizes", ask)
+        prizes: dict[str, str] = {}
+        for player in best:
+            prizes[player] = next(item for item in ask.moves[player]["Order"] if item not in prizes.values())
+            self.tell(facts.Prize(player, prizes[player]), player)
+        return prizes
+
+    def edges(self, outcome: Outcome) -> Iterable[tuple[str, str, bool]]:
+        for role, duelist in zip(("Opponent", "Candidate"), self.duelists, strict=True):
+            yield "Role", role, duelist in outcome.winners
+            if "onyx" in self.actions:
+                yield "Onyx", "Holder" if duelist == self.rules.onyx else "Other", duelist in outcome.winners
+
+    @classmethod
+    def inherit(cls, carry: Carry) -> dict[str, Any]:
+        roles = {"candidate": carry.candidate, "opponent": carry.opponent}
+        rules = {role: player for role, player in roles.items() if player}
+        holders = [player for player in rules.values() if "Onyx" in carry.items.get(player, ())]
+        return rules | ({"onyx": holders[0]} if holders else {})

@@ -1,0 +1,122 @@
+"""Quattro Poker's secrets, for the leak test.
+
+Cards spread: once two matches deal or trade differently, nearly everyone soon learns something different by
+right. So most twins are compared only for as long as the difference can have reached nobody else.
+"""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+from engines import Closed, Dice, Move, Sent, Story, Twin, hidden_move
+from engines.games.quattro_poker import facts
+from engines.twins import with_other_move
+
+
+def _redrawn(story: Story, purpose: str) -> Story:
+    return replace(story, setup=replace(story.setup, redrawn=frozenset([purpose])))
+
+
+def _with_move(story: Story, place: int, move: Move) -> Story:
+    step = story.steps[place]
+    assert isinstance(step, Sent)
+    return replace(story, steps=(*story.steps[:place], step._replace(move=move), *story.steps[place + 1 :]))
+
+
+def _next_close(story: Story, place: int) -> int:
+    return next(at for at in range(place, len(story.steps)) if isinstance(story.steps[at], Closed))
+
+
+def _contained(story: Story, place: int, knowers: Collection[str]) -> int:
+    """How many steps pass before the day ends, or a card could pass between the knowers and the rest."""
+    close = _next_close(story, place)
+    for at, step in story.sent("trade") + story.sent("swap"):
+        settles = step.action == "swap" or step.move["Offer"]
+        if place < at < close and settles and (step.player in knowers) != (step.move["With"] in knowers):
+            close = at
+    return close
+
+
+def _non_duelists(story: Story) -> list[str]:
+    return [player for player in story.setup.players if player not in story.setup.rules.duelists]
+
+
+def _opening_hand(story: Story, dice: Dice) -> Twin | None:
+    """The candidate's is drawn second, so the opponent's stays the same until a mulligan."""
+    opponent, candidate = story.setup.rules.duelists
+    if story.setup.rules.hands:
+        return None
+    mulligans = [place for place, step in story.sent("mulligan") if step.player == opponent]
+    return Twin(
+        _redrawn(story, f"hand/{candidate}"), [candidate], steps=min([_next_close(story, 0), *mulligans])
+    )
+
+
+def _deal(story: Story, dice: Dice) -> Twin | None:
+    if story.setup.rules.hands:
+        return None
+    others = _non_duelists(story)
+    return Twin(_redrawn(story, "deal"), others, steps=_contained(story, _next_close(story, 0) + 1, others))
+
+
+def _onyx(story: Story, dice: Dice) -> Twin | None:
+    """The close deals the others different cards, but shows the public nothing of them."""
+    for place, _ in story.sent("onyx"):
+        if other := with_other_move(story, place, dice):
+            return Twin(other, story.setup.players, steps=_next_close(story, place) + 1)
+    return None
+
+
+def _spare_names(story: Story, dice: Dice) -> Twin | None:
+    """The candidate names the pair that they got first, and other spares."""
+    candidate = story.setup.rules.candidate
+    sent = [(place, step) for place, step in story.sent("partners") if step.player == candidate]
+    if not sent:
+        return None
+    place, step = dice.choice(sent)
+    before = [told.fact for told in story.replay(place).game.told if isinstance(told.fact, facts.Partners)]
+    days = [told.fact for told in story.replay().game.told if isinstance(told.fact, facts.Partners)]
+    if len(days) == len(before):
+        return None
+    met = [name for day in days[: len(before) + 1] for name in day.of[candidate]]
+    spares = dice.shuffled(name for name in _non_duelists(story) if name not in met)
+    names = (*met[-2:], *spares)[: len(step.move["Names"])]
+    return (
+        None if names == step.move["Names"] else Twin(_with_move(story, place, {"Names": names}), [candidate])
+    )
+
+
+def _trade(story: Story, dice: Dice) -> Twin | None:
+    """An offer or an acceptance becomes a withdrawal, so the trade, if there was one, never happens."""
+    if not (sent := story.sent("trade")):
+        return None
+    place, step = dice.choice(sent)
+    pair = [step.player, step.move["With"]]
+    other = _with_move(story, place, {**step.move, "Give": (), "Take": (), "Offer": None})
+    return Twin(other, pair, steps=_contained(story, place, pair))
+
+
+def _unused_list(story: Story, dice: Dice) -> Twin | None:
+    """A list stays secret for good if its pair traded freely."""
+    for place, step in dice.shuffled(story.sent("list")):
+        table = story.replay(place)
+        ask = table.judge(table.find(step.player, "list")[1], step.player, step.move)
+        if not ask.owed and (other := with_other_move(story, place, dice)):
+            return Twin(other, [step.player])
+    return None
+
+
+def _prize_winners(story: Story, dice: Dice) -> Twin:
+    """Ties fall differently, which may change who wins what."""
+    return Twin(_redrawn(story, "ties"), _non_duelists(story))
+
+
+SECRETS = {
+    "a duelist's opening hand": _opening_hand,
+    "the non-duelists' hands": _deal,
+    "the Onyx's card": _onyx,
+    "the candidate's spare names": _spare_names,
+    "an offer, a trade and a hand's size": _trade,
+    "a list that was not needed": _unused_list,
+    "who wins a prize": _prize_winners,
+    "a prize winner's order": hidden_move("prizes", until=facts.Prize),
+}

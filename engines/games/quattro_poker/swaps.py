@@ -1,0 +1,60 @@
+"""The swap that a duelist is owed by a partner who sent no list."""
+
+from engines import Action, Ask, Dice, Move, Options, Refusal, no_move
+from engines.games.quattro_poker.cards import in_order, shown, without
+from engines.games.quattro_poker.holdings import Holdings
+from engines.games.quattro_poker.market import why_not
+from engines.words import listed
+
+COST_IN_TRADES = 2
+
+
+class Swaps:
+    def __init__(self, holdings: Holdings, action: Action) -> None:
+        self.holdings = holdings
+        self.ask = Ask(
+            action,
+            self._entitled(),
+            options=self._options,
+            why={"With": "You swap only with a partner who sent no list, and only once."},
+            check=self._check,
+            do=self._swap,
+            default=no_move,
+            suggest=self._any,
+            often=0.7,
+        )
+
+    def _entitled(self) -> list[str]:
+        return [duelist for duelist in self.holdings.duelists if duelist in self.holdings.frozen.values()]
+
+    def _options(self, duelist: str) -> Options:
+        return {"With": [partner for partner, by in self.holdings.frozen.items() if by == duelist]}
+
+    def _check(self, duelist: str, move: Move) -> None:
+        partner, give, take = move["With"], move["Give"], move["Take"]
+        if len(give) != len(take):
+            raise Refusal(
+                f"A swap is card for card, and this gives {len(give)} for {len(take)}. Even it out."
+            )
+        if obstacle := why_not(self.holdings, duelist, give):
+            raise Refusal(obstacle)
+        # A frozen hand is still as the duelist saw it, so this tells them nothing new.
+        seen = self.holdings.hands[partner]
+        if missing := without(take, seen):
+            raise Refusal(f"{partner} does not hold {listed(missing, 'or')}. Take from {shown(seen)}.")
+
+    def _swap(self, duelist: str, move: Move) -> None:
+        partner = move["With"]
+        del self.holdings.frozen[partner]
+        if move["Take"]:
+            self.holdings.trades[partner] += COST_IN_TRADES
+        self.holdings.exchange("swap", duelist, partner, move["Give"], move["Take"])
+        self.holdings.show(duelist, partner)
+        self.ask.who = self._entitled()
+
+    def _any(self, duelist: str, dice: Dice) -> Move:
+        partner = dice.choice(self._options(duelist)["With"])
+        mine, theirs = self.holdings.unlocked(duelist), self.holdings.hands[partner]
+        count = min(1 + dice.below(3), len(mine), len(theirs))
+        give, take = in_order(dice.sample(mine, count)), in_order(dice.sample(theirs, count))
+        return {"With": partner, "Give": give, "Take": take}
