@@ -1,0 +1,1 @@
+"""The Death Match Tournament, by elara."""

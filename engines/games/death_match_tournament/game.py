@@ -1,0 +1,116 @@
+"""The Death Match Tournament: two groups of four play duels, to find two winners and a candidate."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from engines import Carry, Game, Outcome, Script, challenge, challenge_action, vote_action
+from engines.decisions import poll
+from engines.duels.facts import Paired, Won
+from engines.games.death_match_tournament import bracket, facts
+from engines.games.death_match_tournament.bracket import FINALS, GROUPS, OPENERS, TIEBREAK, Pair
+from engines.games.death_match_tournament.rules import REFEREES, TournamentRules
+from engines.games.death_match_tournament.secrets import SECRETS
+from engines.games.death_match_tournament.seeding import Seeding
+
+
+class DeathMatchTournament(Game):
+    id = "death-match-tournament"
+    title = "Death Match Tournament"
+    designer = "elara"
+    seats = (8, 8)
+    usual_seats = 8
+    phases = ("Setup", "Decisions", "Allocation", "Vote", "Challenge")
+    secrets = SECRETS
+    rules: TournamentRules
+
+    def prepare(self) -> None:
+        games = self.rules.games
+        self.games = {OPENERS: games.openers, FINALS: games.finals, TIEBREAK: games.tiebreak}
+        seeding = self.seeding = Seeding(self, self.rules)
+        self.announce(
+            facts.Settings(self.games, seeding.bracket_by, seeding.priority_by, self.rules.challenge)
+        )
+        self.referees = {duel: REFEREES[duel](self) for duel in dict.fromkeys(self.games.values())}
+        vote_action(self, self.players)
+        if self.rules.challenge:
+            challenge_action(self, self.players)
+        self.groups: dict[str, list[str]] = {}
+        self.priority: list[str] = []
+        self.pairings: list[Paired] = []
+        self.results: dict[str, Won] = {}
+
+    def play(self) -> Script[Outcome]:
+        groups, self.priority = yield from self.seeding.play()
+        self.groups = dict(zip(GROUPS, groups, strict=True))
+        self.announce(facts.Seeded(self.groups))
+        self.tell(facts.Priority(self.priority), *filter(None, [self.seeding.priority_by]))
+
+        yield from self._stage(OPENERS, dict(self._openers()))
+        yield from self._stage(FINALS, dict(self._finals()))
+        finals = [bracket.final_labels(group) for group in GROUPS]
+        winners = [self.results[upper].winner for upper, _ in finals]
+        losers = [self.results[lower].loser for _, lower in finals]
+        self.announce(facts.GroupsDecided(winners, losers))
+
+        candidate = yield from self._candidate(winners, losers)
+        self.announce(facts.Candidate(candidate))
+        opponent = (yield from challenge(self, candidate, winners)) if self.rules.challenge else None
+        return Outcome(
+            winners,
+            tokens=dict.fromkeys(winners, 1),
+            candidate=candidate,
+            opponent=opponent,
+            more={"duels": [self._summary(paired) for paired in self.pairings]},
+        )
+
+    def _openers(self) -> Iterable[tuple[str, Pair]]:
+        for group, seeds in self.groups.items():
+            yield from zip(bracket.opener_labels(group), bracket.opening_pairs(seeds), strict=True)
+
+    def _finals(self) -> Iterable[tuple[str, Pair]]:
+        for group in GROUPS:
+            one, other = (self.results[label] for label in bracket.opener_labels(group))
+            upper, lower = bracket.final_labels(group)
+            yield upper, (one.winner, other.winner)
+            yield lower, (one.loser, other.loser)
+
+    def _stage(self, stage: str, pairs: Mapping[str, Pair]) -> Script[None]:
+        duel_id = self.games[stage]
+        pairings = [
+            Paired(label, stage, duel_id, pair, min(pair, key=self.priority.index))
+            for label, pair in pairs.items()
+        ]
+        for paired in pairings:
+            self.announce(paired)
+        self.pairings += pairings
+        for duel in (yield from self.referees[duel_id].play(stage, pairings)):
+            self.results[duel.label] = duel.result
+            self.garnets.award(duel.result.winner, bracket.GARNETS_A_WIN, "a duel won")
+
+    def _candidate(self, winners: list[str], losers: list[str]) -> Script[str]:
+        votes = yield from poll(self, "Who is the Elimination Candidate?", winners, losers)
+        agreed = votes[0] if len(votes) == len(winners) and len(set(votes)) == 1 else None
+        self.announce(facts.Voted(agreed))
+        if agreed:
+            return agreed
+        yield from self._stage(TIEBREAK, {TIEBREAK: (losers[0], losers[1])})
+        return self.results[TIEBREAK].loser
+
+    def _summary(self, paired: Paired) -> dict[str, Any]:
+        won = self.results[paired.duel]
+        return {"game": paired.game, "winner": won.winner, "loser": won.loser, "scores": dict(won.scores)}
+
+    def edges(self, outcome: Outcome) -> Iterable[tuple[str, str, bool]]:
+        for seeds in self.groups.values():
+            for seed, player in enumerate(seeds, 1):
+                yield "Seed", str(seed), player in outcome.winners
+        for paired in self.pairings:
+            if won := self.results.get(paired.duel):
+                yield "Advantage", paired.game, won.winner == paired.advantage
+
+    @classmethod
+    def inherit(cls, carry: Carry) -> dict[str, Any]:
+        # Only one player can make the bracket. If several won the last match, the host says which.
+        match_winner = carry.match_winners[0] if len(carry.match_winners) == 1 else None
+        twists = {"match_winner": match_winner, "duel_winner": carry.duel_winner}
+        return {key: player for key, player in twists.items() if player}

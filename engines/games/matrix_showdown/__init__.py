@@ -1,0 +1,1 @@
+"""Supreme Matrix Showdown, by elara."""

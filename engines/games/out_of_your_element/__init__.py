@@ -1,0 +1,1 @@
+"""Out of Your Element, by elara."""

@@ -1,0 +1,142 @@
+"""Out of Your Element's tabs."""
+
+from collections.abc import Mapping
+
+from engines import View
+from engines.duels.facts import Won
+from engines.games.out_of_your_element import facts
+from sheet_templates import Cell, Sheet
+from sheet_templates.duels import DuelLayout, DuelRecord, Paragraphs, StageRecord
+
+_ICONS = {"Earth": "🌍", "Water": "💧", "Fire": "🔥", "Wind": "💨"}
+_WHEEL = "Each element beats the next: Earth → Water → Fire → Wind → Earth."
+_GROUNDS = {
+    "points": "More points.",
+    "Water": "Level on points, with more Water cards.",
+    "speed": "Level on points and Water, and reached that score in an earlier round.",
+    "Advantage": "Level in every way, so the Advantage.",
+}
+
+
+class ElementLayout(DuelLayout):
+    title = "Out of Your Element"
+    widths = (56, 166, 150)
+
+    def write_duel(self, sheet: Sheet, stage: StageRecord, duel: DuelRecord) -> None:
+        bouts = duel.all(facts.BoutBegan)
+        if not bouts and not duel.last(Won) and len(stage.duels) > 1 and duel is not stage.own():
+            sheet.text("Only its two duelists see this duel, until all in this stage are over.", "muted")
+        fought = {(each.bout, each.round): each for each in duel.all(facts.Fought)}
+        own = _own_plays(stage, duel)
+        for began in bouts:
+            sheet.row(f"Bout {began.bout}", "Lead", "Won by", style="header")
+            leads = [led for led in duel.all(facts.Led) if led.bout == began.bout]
+            for led in leads:
+                played = own.get((led.bout, led.round))
+                lead = f"{led.player}, with {led.author}'s card" + (
+                    f"\nYou played {played}" if played else ""
+                )
+                sheet.row(Cell(led.round, centre=True), lead, _result(fought.get((led.bout, led.round))))
+            if not leads:
+                sheet.text(f"The draft. {began.opener} leads first.", "muted")
+            for won in duel.all(facts.BoutWon):
+                if won.bout == began.bout:
+                    sheet.text(won.summary(), "label")
+
+    def write_position(self, sheet: Sheet, stage: StageRecord, duel: DuelRecord) -> None:
+        if not (began := duel.last(facts.BoutBegan)):
+            return
+        me, bout = stage.viewer, began.bout
+        own = _own_plays(stage, duel)
+        decks = {each.bout: each.names for each in duel.all(facts.Drafted)}
+        if bout in decks:
+            left = [name for name in decks[bout] if name not in own.values()]
+            sheet.pair("Cards left", ", ".join(left) or "None")
+        else:
+            sheet.pair("First lead", began.opener)
+            if decks:
+                sheet.pair("Used up", ", ".join(name for deck in decks.values() for name in deck))
+        for each in reversed(duel.all(facts.Fought)):
+            if each.bout == bout:
+                sheet.pair(
+                    f"Round {each.round}", f"{_result(each).value}. You played {own[bout, each.round]}."
+                )
+        wins = [each.winner for each in duel.all(facts.BoutWon)]
+        sheet.pair("Bouts won", f"You {wins.count(me)}, {duel.other(me)} {wins.count(duel.other(me))}")
+        if last := duel.last(facts.BoutWon):
+            sheet.pair("Last bout", last.summary())
+        sheet.text(_WHEEL, "muted")
+
+    def decisions(self, stage: StageRecord) -> Mapping[str, str]:
+        return {
+            each.player: "\n".join(f"{letter}: {card}" for letter, card in each.cards.items())
+            for each in stage.all(facts.Made)
+        }
+
+    def write_unmasked(self, sheet: Sheet, duel: DuelRecord) -> None:
+        names = {(each.bout, each.round, each.player): each.name for each in duel.all(facts.Played)}
+        grounds = {each.bout: each.ground for each in duel.all(facts.TrueGround)}
+        winners = {each.bout: each.winner for each in duel.all(facts.BoutWon)}
+        for began in duel.all(facts.BoutBegan):
+            sheet.heading(f"{duel.paired.duel}, bout {began.bout}")
+            for deck in duel.all(facts.TrueDeck):
+                if deck.bout == began.bout:
+                    cards = "\n".join(f"{name}: {card}" for name, card in deck.cards.items())
+                    sheet.pair(f"{deck.player}'s deck", cards)
+                    if deck.weakened:
+                        sheet.text(f"Over the limit, so all of {deck.player}'s cards are Weak.", "alert")
+            for each in duel.all(facts.TrueRound):
+                if each.bout == began.bout:
+                    lines = (
+                        f"{who}: {card} ({names[each.bout, each.round, who]}), on {each.points[who]}"
+                        for who, card in each.cards.items()
+                    )
+                    sheet.pair(f"Round {each.round}", "\n".join(lines))
+            if began.bout in winners:
+                sheet.pair(f"{winners[began.bout]} won", _GROUNDS[grounds[began.bout]])
+
+    def how_to_play(self, view: View) -> Paragraphs:
+        return {
+            "Cards and decks": [
+                "Every player secretly makes cards A, B and C: one Strong, one Medium and one Weak, each of "
+                "any element. If you send none, they are drawn for you.",
+                "For each bout, both duelists draft six cards by name, such as a player's B, without "
+                "learning what they are. Your own are allowed, and so is one that your opponent takes. You "
+                "cannot draft the same card twice in a duel.",
+                "A deck with more than two Strong cards, or more than two Medium, turns all Weak. You are "
+                "not told.",
+            ],
+            "A round of cards": [
+                "One duelist leads a card, and its maker is shown. The other replies. The lead alternates "
+                "for six rounds. The Advantage says who opens bout 1, and the opener alternates too.",
+                f"{_WHEEL} But Strong beats Weak whatever the elements.",
+                "Between equal or opposite elements the stronger card wins, and equal strengths tie.",
+                "The winner scores 1. The winner's name and element are shown, and nothing else.",
+            ],
+            "The elements' abilities": [
+                "Earth: a win with Earth straight after another of yours scores 1 more.",
+                "Water: a deck of six Water cards starts on 1 point.",
+                "Fire: played straight after another Fire of yours, it is one level stronger, up to Strong.",
+                "Wind: a win with Wind straight after a loss scores 2. A tie is not a loss.",
+                "None carries over from one bout to the next.",
+            ],
+            "Winning bouts": [
+                "Points are shown only at a bout's end, and the higher total takes it. If level, more Water "
+                "cards win; then whoever reached that total in an earlier round; then the Advantage.",
+                "The first to two bouts wins the duel.",
+            ],
+        }
+
+
+def _own_plays(stage: StageRecord, duel: DuelRecord) -> dict[tuple[int, int], str]:
+    return {
+        (each.bout, each.round): each.name for each in duel.all(facts.Played) if each.player == stage.viewer
+    }
+
+
+def _result(fought: facts.Fought | None) -> Cell:
+    if fought is None:
+        return Cell("No reply", "muted")
+    if fought.element is None:
+        return Cell("A tie", "muted")
+    return Cell(f"{fought.winner}, with {_ICONS[fought.element]} {fought.element}")
