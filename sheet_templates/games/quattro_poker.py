@@ -16,10 +16,9 @@ class QuattroPokerLayout(Layout):
 
     def secrets(self, view: View, sheet: Sheet, links: Links) -> None:
         hand = view.last(facts.Hand)
-        if trade := _action(view, "trade"):
-            assert hand
-            _write_offers(view, sheet, links, trade, hand)
         _write_hand(view, sheet, hand)
+        if hand and (trade := _action(view, "trade")):
+            _write_offers(view, sheet, links, trade, hand)
         _write_swaps(view, sheet, links)
         if view.viewer in _duelists(view):
             _write_duel(view, sheet)
@@ -133,7 +132,7 @@ def _obstacle(hand: facts.Hand, give: Cards, take: Cards) -> str | None:
     if missing := without(give, hand.cards):
         return f"you do not hold {listed(missing, 'or')}"
     if locked := [card for card in give if card in hand.locked]:
-        return f"you cannot part with {listed(locked, 'or')} today"
+        return f"{listed(locked)} {'is' if len(locked) == 1 else 'are'} locked today"
     if held := [card for card in take if card in hand.cards]:
         return f"you hold {listed(held)} yourself"
     if hand.frozen:
@@ -153,7 +152,7 @@ def _uneven(hand: facts.Hand, gain: int) -> str | None:
 
 def _write_swaps(view: View, sheet: Sheet, links: Links) -> None:
     for task in view.tasks:
-        if task.action.name == "swap":
+        if task.action.name == "swap" and task.standing is None:
             seen = {fact.partner: fact.cards for fact in view.all(facts.Seen)}
             sheet.heading("You may swap")
             for partner in task.options["With"]:
@@ -283,29 +282,30 @@ def _rules(settings: facts.Settings) -> Mapping[str, Sequence[str]]:
             "duelist only from the day they are that duelist's partner.",
             f"The 50 cards run from 1 to 10 in five colours, A to E: {listed(COLOURS.values())}. A duelist "
             "starts with 7 and everyone else with 4.",
+            "The pregame and the five days never close early.",
         ],
         "Pregame": _pregame_rules(settings),
         "Partners": [
             "Each duelist meets two new partners a day, and the last one on day 5.",
-            f"The day before, {opponent} names 2. {candidate} names 4, or all that are left, and gets the "
+            f"The day before, {opponent} names 2. {candidate} names 4 (3 for day 4) and is given the "
             f"first pair that avoids {opponent}'s two and cannot leave both needing one player on one day.",
         ],
         "Trading": [
-            "A trade is an offer until the other player sends its mirror. It then happens, if both can still "
-            "make it. A gift has one side empty, and must be accepted too.",
+            "A trade is an offer until the other player sends its mirror. Cards move at that moment, "
+            "provided each side can deliver. Even a gift must be accepted.",
             "A new offer to a player replaces your last, one with no cards withdraws it, and all lapse when "
             "the day ends. A duelist trades only with their partners so far.",
-            "Cards that a duelist receives are locked for the rest of the day.",
+            "A duelist cannot pass a card on during the day it arrives: it is locked.",
             "If you end a day with more cards than you began it with, the excess is discarded at random.",
             *_limit_rules(settings),
         ],
         "Forced trades": [
             "If no card has passed between a duelist and one of that day's partners, the close forces a "
             "trade, after the discards. The duelist's list of 1 to 4 cards goes for the partner's worst.",
-            "A partner's list ranks their hand, worst first. Cards that are gone or locked are skipped, and "
-            "a partner's unlisted cards go last, lowest value first.",
-            "If only the partner has no list, the duelist sees that hand and may swap card for card with it "
-            "once, during the next day. The hand is frozen until then.",
+            "The partner lists their hand from worst to best. A card that has gone or is locked is skipped. "
+            "Whatever the partner left out comes last, lowest value first.",
+            "A partner who sends no list shows their hand to the duelist, who gets one card-for-card swap "
+            "with it the next day. Until that swap or that day's close, the partner cannot trade.",
             "If the duelist has no listed card to give, the partner's whole hand goes for drawn cards. If "
             "either has no card that can move, nothing happens.",
         ],
@@ -316,9 +316,9 @@ def _rules(settings: facts.Settings) -> Mapping[str, Sequence[str]]:
         "Showdown": [
             "Each duelist's cards knock out the cards one above and one below in the same colour, from every "
             "hand but that duelist's own. Here 1 and 10 are neighbours.",
-            f"A hand is its best four cards. House rule, best first: {listed(settings.hand_order)}.",
+            f"Only your best four cards count. House rule, best first: {listed(settings.hand_order)}.",
             "Within a kind, compare larger groups first, then high to low. Colours are equal, and straights "
-            "do not wrap. Fewer than four cards make no straight or flush, and a missing card is lowest.",
+            "do not wrap. A straight or flush needs four cards, and any card beats a missing one.",
             "The four best non-duelists each rank the prizes: a Xyno, and three pieces of a Token of "
             "Immortality. The best hand is served first, and a draw breaks ties. Who won what stays secret.",
         ],

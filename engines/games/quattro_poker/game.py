@@ -104,10 +104,9 @@ class QuattroPoker(Game):
 
     def _last_swap(self) -> Script[None]:
         self.holdings.start_afresh()
-        ask = Swaps(self.holdings, self.sendable.swap).ask
-        # The phase has no other business, so it waits for the swaps and for nothing more.
-        ask.owed = True
-        yield Phase("Last swap", ask)
+        swaps = Swaps(self.holdings, self.sendable.swap, last=True)
+        yield Phase("Last swap", swaps.ask)
+        swaps.settle()
 
     def _showdown(self) -> list[str]:
         """Knocks cards out of every hand at once. Returns the prize winners, best hand first."""

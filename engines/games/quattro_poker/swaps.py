@@ -10,7 +10,8 @@ COST_IN_TRADES = 2
 
 
 class Swaps:
-    def __init__(self, holdings: Holdings, action: Action) -> None:
+    def __init__(self, holdings: Holdings, action: Action, *, last: bool = False) -> None:
+        """The `last` swaps have a phase to themselves, which waits for them and then calls `settle`."""
         self.holdings = holdings
         self.ask = Ask(
             action,
@@ -18,11 +19,15 @@ class Swaps:
             options=self._options,
             why={"With": "You swap only with a partner who sent no list, and only once."},
             check=self._check,
-            do=self._swap,
+            do=None if last else self._swap,
             default=no_move,
             suggest=self._any,
             often=0.7,
         )
+
+    def settle(self) -> None:
+        for duelist, move in self.ask.moves.items():
+            self._swap(duelist, move)
 
     def _entitled(self) -> list[str]:
         return [duelist for duelist in self.holdings.duelists if duelist in self.holdings.frozen.values()]
@@ -32,6 +37,8 @@ class Swaps:
 
     def _check(self, duelist: str, move: Move) -> None:
         partner, give, take = move["With"], move["Give"], move["Take"]
+        if duelist in self.ask.moves:
+            raise Refusal("You have made your swap, and it is final.")
         if len(give) != len(take):
             raise Refusal(
                 f"A swap is card for card, and this gives {len(give)} for {len(take)}. Even it out."
