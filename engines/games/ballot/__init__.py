@@ -1,0 +1,1 @@
+"""Ballot: sealed questions that a host sets up in the match file."""

@@ -1,0 +1,84 @@
+"""Ballot: collects sealed answers to the host's questions, and leaves the judging to the host."""
+
+from collections.abc import Sequence
+
+from engines import Action, Ask, Choice, Game, Lobby, Number, Options, Outcome, Phase, Script, Text, no_move
+from engines.fields import Field
+from engines.games.ballot import facts
+from engines.games.ballot.reveal import result
+from engines.games.ballot.rules import BallotRules, Question
+from engines.games.ballot.secrets import SECRETS
+from engines.words import listed
+
+
+class Ballot(Game):
+    id = "ballot"
+    title = "Ballot"
+    seats = (2, 40)
+    usual_seats = 8
+    phases = ("Round",)
+    secrets = SECRETS
+    rules: BallotRules
+
+    def prepare(self) -> None:
+        self.scores = dict.fromkeys(self.players, 0)
+        self.questions = {question.title: self._asked(question) for question in self.rules.questions}
+        rounds = self.rules.rounds
+        asked = [each for title, each in self.questions.items() if any(title in titles for titles in rounds)]
+        self.announce(facts.Settings(self.rules.about, asked, rounds))
+
+        # The form has a page for each action, so rounds that ask the same questions share one.
+        pages = list(dict.fromkeys(map(tuple, rounds)))
+        self.action_for: dict[tuple[str, ...], Action] = {}
+        for titles in pages:
+            numbers = [number for number, each in enumerate(rounds, 1) if tuple(each) == titles]
+            name, help = "answer", "Answer this round's questions."
+            if len(pages) > 1:
+                name = f"answer-{numbers[0]}"
+                help = f"Answer the questions of round{'s' * (len(numbers) > 1)} {listed(numbers)}."
+            fields = (self._field(self.questions[title]) for title in titles)
+            self.action_for[titles] = self.action(name, help, *fields)
+
+    def _asked(self, question: Question) -> facts.Asked:
+        return facts.Asked(
+            question.title,
+            question.kind,
+            question.help,
+            question.optional,
+            self.rules.revealed(question),
+            tuple(question.options or ()),
+            *question.bounds,
+            question.allow_self is not False,
+        )
+
+    def _field(self, asked: facts.Asked) -> Field:
+        if asked.kind == "number":
+            return Number(asked.title, asked.least, asked.most, help=asked.help, optional=asked.optional)
+        if asked.kind == "text":
+            return Text(asked.title, asked.most, help=asked.help, optional=asked.optional)
+        return Choice(asked.title, asked.options or self.players, help=asked.help, optional=asked.optional)
+
+    def play(self) -> Script[Outcome]:
+        for number, titles in enumerate(self.rules.rounds, 1):
+            yield from self._round(number, titles)
+        yield Lobby("Outcome")
+        top = max(self.scores.values())
+        winners = [player for player, score in self.scores.items() if score == top]
+        return Outcome(winners if any(self.scores.values()) else [], scores=dict(self.scores))
+
+    def _round(self, number: int, titles: Sequence[str]) -> Script[None]:
+        not_oneself = [title for title in titles if not self.questions[title].allow_self]
+
+        def options(player: str) -> Options:
+            return {title: self.others(player) for title in not_oneself}
+
+        why = dict.fromkeys(not_oneself, "You cannot name yourself.")
+        ask = Ask(self.action_for[tuple(titles)], self.players, options=options, why=why, default=no_move)
+        yield Phase(f"Round {number}", ask)
+        for player, move in ask.moves.items():
+            given = {title: answer for title, answer in move.items() if answer is not None}
+            self.tell(facts.Answered(player, number, given), player)
+        for title in titles:
+            answers = {player: move[title] for player, move in ask.moves.items() if move[title] is not None}
+            self.announce(result(number, self.questions[title], answers))
+        self.announce(facts.RoundOver(number, last=number == len(self.rules.rounds)))

@@ -1,0 +1,65 @@
+"""A ballot's secrets, for the leak test. Which of them a match has depends on what it reveals."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from itertools import combinations
+from typing import Any
+
+from engines import Dice, Sent, Story, Twin
+from engines.games.ballot.rules import BallotRules, Question
+from engines.twins import with_other_move
+
+
+def _answers(story: Story, wanted: Callable[[Question, str], bool]) -> list[tuple[Question, int, Sent]]:
+    rules: BallotRules = story.setup.rules
+    return [
+        (question, place, step)
+        for question in rules.questions
+        if wanted(question, rules.revealed(question))
+        for place, step in enumerate(story.steps)
+        if isinstance(step, Sent) and question.title in step.move
+    ]
+
+
+def _with(story: Story, title: str, answers: Mapping[int, Any]) -> Story:
+    steps = (
+        step._replace(move={**step.move, title: answers[place]})
+        if place in answers and isinstance(step, Sent)
+        else step
+        for place, step in enumerate(story.steps)
+    )
+    return replace(story, steps=tuple(steps))
+
+
+def _author(story: Story, dice: Dice) -> Twin | None:
+    """Two players swap one answer and keep the rest, so this also catches a link between two answers."""
+    if not (answers := _answers(story, lambda _, reveal: reveal != "all")):
+        return None
+    question, _, chosen = dice.choice(answers)
+    title = question.title
+    alike = [
+        (place, step) for each, place, step in answers if each is question and step.prompt == chosen.prompt
+    ]
+    for (here, one), (there, other) in dice.shuffled(combinations(alike, 2)):
+        mine, theirs = one.move[title], other.move[title]
+        names_self = theirs == one.player or mine == other.player
+        if mine != theirs and not (names_self and question.allow_self is False):
+            return Twin(_with(story, title, {here: theirs, there: mine}), [one.player, other.player])
+    return None
+
+
+def _unrevealed(story: Story, dice: Dice) -> Twin | None:
+    answers = _answers(
+        story, lambda each, reveal: reveal == "nothing" or (reveal, each.kind) == ("counts", "text")
+    )
+    for question, place, step in dice.shuffled(answers)[:10]:
+        other = with_other_move(story, place, dice)
+        if other and isinstance(sent := other.steps[place], Sent):
+            was, now = step.move[question.title], sent.move[question.title]
+            # A count tells how many answered, so a blank has to stay a blank.
+            if was != now and None not in (was, now):
+                return Twin(_with(story, question.title, {place: now}), [step.player])
+    return None
+
+
+SECRETS = {"who gave an unsigned answer": _author, "an answer that is not revealed": _unrevealed}

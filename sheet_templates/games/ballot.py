@@ -1,0 +1,112 @@
+"""A ballot's tabs."""
+
+from collections.abc import Mapping, Sequence
+
+from engines import View
+from engines.games.ballot import facts
+from engines.words import counted, listed
+from sheet_templates import Layout, Links, Sheet, Tab, standings
+
+_SHOWN = {
+    "all": "Everyone sees who answered what.",
+    "anonymous": "Everyone sees the answers, sorted and without names.",
+    "counts": "Everyone sees how often each answer was given.",
+    "nothing": "Only the host sees the answers.",
+}
+_WIDTHS = (130, 242)
+
+
+class BallotLayout(Layout):
+    def board(self, view: View) -> list[Tab]:
+        sheet = Sheet("Results", _WIDTHS, banner="Results, latest round first")
+        results = view.all(facts.Result)
+        for closed in reversed(view.all(facts.RoundOver)):
+            sheet.heading(f"Round {closed.number}")
+            for result in results:
+                if result.round == closed.number:
+                    sheet.text(result.title, "header")
+                    _write_result(sheet, result)
+        if not results:
+            sheet.text("Results will show here after round 1.", "muted")
+        return [sheet.tab(), *standings(view)]
+
+    def secrets(self, view: View, sheet: Sheet, links: Links) -> None:
+        if answered := view.all(facts.Answered):
+            sheet.heading("What you answered")
+        for each in reversed(answered):
+            lines = (f"{title}: {answer}" for title, answer in each.answers.items())
+            sheet.pair(f"Round {each.round}", "\n".join(lines) or "All left blank")
+
+    def unmasked(self, view: View) -> list[Tab]:
+        """A column for each question, since the host scores from this tab."""
+        rounds = view.all(facts.Settings)[0].rounds
+        most = max(map(len, rounds))
+        sheet = Sheet(
+            "Answers", (87, *[max(95, 285 // most)] * most), banner="Every answer, latest round first"
+        )
+        given = {(each.round, each.player): each.answers for each in view.all(facts.Answered)}
+        for closed in reversed(view.all(facts.RoundOver)):
+            titles = rounds[closed.number - 1]
+            sheet.heading(f"Round {closed.number}")
+            sheet.row("Player", *titles, style="header", stretch=True)
+            for player in view.players:
+                if (answers := given.get((closed.number, player))) is None:
+                    sheet.pair(player, "Sent nothing", "muted")
+                else:
+                    sheet.row(player, *(answers.get(title, "") for title in titles), stretch=True)
+        if not view.last(facts.RoundOver):
+            sheet.text("Answers show here when their round closes. Until then, see the Rows tab.", "muted")
+        return [sheet.tab()]
+
+    def rules(self, view: View) -> Mapping[str, Sequence[str]]:
+        settings = view.all(facts.Settings)[0]
+        about = [line.strip() for line in settings.about.splitlines() if line.strip()]
+        rounds: dict[str, list[int]] = {}
+        for number, titles in enumerate(settings.rounds, 1):
+            rounds.setdefault("; ".join(titles), []).append(number)
+        return {
+            **({"From the host": about} if about else {}),
+            "The rounds": [
+                *(
+                    f"Round{'s' * (len(each) > 1)} {listed(each)}: {titles}"
+                    for titles, each in rounds.items()
+                ),
+                "Answers are sealed until the round closes. If you send none, none is made up for you.",
+            ],
+            "The questions": [_question(each) for each in settings.questions],
+            "The end": [
+                "The host gives the points and names the outcome. If the host names none, and anyone has "
+                "scored, the highest score wins."
+            ],
+        }
+
+
+def _question(asked: facts.Asked) -> str:
+    wanted = {
+        "choice": f"Choose {listed(asked.options, 'or')}.",
+        "number": f"Give a whole number from {asked.least} to {asked.most}.",
+        "player": "Name any player." if asked.allow_self else "Name another player.",
+        "text": f"Write up to {counted(asked.most, 'character')}.",
+    }[asked.kind]
+    only_total = (asked.kind, asked.reveal) == ("text", "counts")
+    shown = "Everyone sees only how many answered." if only_total else _SHOWN[asked.reveal]
+    parts = (asked.help, wanted, "You may leave it blank." if asked.optional else "", shown)
+    return f"{asked.title}\n{' '.join(part for part in parts if part)}"
+
+
+def _write_result(sheet: Sheet, result: facts.Result) -> None:
+    if isinstance(result, facts.Counts):
+        for answer, count in result.counts:
+            sheet.row(answer, f"× {count}")
+        sheet.text(f"{counted(result.total, 'answer')} in all.", "muted")
+    elif not isinstance(result, facts.Named | facts.Anonymous):
+        sheet.text("Not revealed.", "muted")
+    elif not result.answers:
+        sheet.text("Nobody answered.", "muted")
+    elif isinstance(result, facts.Named):
+        for player, answer in result.answers.items():
+            sheet.pair(player, answer)
+    else:
+        for answer in result.answers:
+            sheet.row(answer, stretch=True)
+        sheet.text("Anonymous, in sorted order.", "muted")
