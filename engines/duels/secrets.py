@@ -1,13 +1,16 @@
 """Helps duels say what their secrets are."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
+from itertools import takewhile
+from operator import eq
 
 from engines import Dice, Fact, Move, Refusal, Sent, Story, Twin
 from engines.duels.facts import DuelFact, Paired
+from engines.story import apply
 from engines.twins import Secret, with_other_move
 
-_TRIES = 20
+_TRIES = 10
 
 
 def facts_of(story: Story, steps: int | None = None) -> list[Fact]:
@@ -23,26 +26,36 @@ def with_moves(story: Story, moves: Mapping[int, Move]) -> Story:
     return replace(story, steps=steps)
 
 
-def never_shown(vary: Secret, shown: Callable[[Fact], object]) -> Secret:
-    """Tries `vary` until a twin turns up that agrees in all the rules show, which `shown` picks from a fact.
+def _seen(story: Story, shown: Callable[[Fact], object]) -> Iterator[list[object]]:
+    """What `shown` picks from the facts of each step, for as long as the steps are legal."""
+    table, read = story.replay(0), 0
+    for step in story.steps:
+        try:
+            apply(table, step)
+        except Refusal:
+            return
+        fresh, read = table.game.told[read:], len(table.game.told)
+        yield [part for told in fresh if (part := shown(told.fact)) is not None]
 
-    Nobody but its knowers may ever tell that twin from the original.
+
+def never_shown(vary: Secret, shown: Callable[[Fact], object]) -> Secret:
+    """A secret that shows only through its effects, which `shown` picks from a fact.
+
+    A twin from `vary` is compared for as long as those agree. Of several, the one that lasts longest is kept.
     """
 
-    def seen(story: Story) -> list[object]:
-        return [part for fact in facts_of(story) if (part := shown(fact)) is not None]
-
     def twin(story: Story, dice: Dice) -> Twin | None:
-        original = seen(story)
+        original, best, longest = list(_seen(story, shown)), None, 0
         for _ in range(_TRIES):
-            if (found := vary(story, dice)) is None:
-                return None
-            try:
-                if found.story != story and seen(found.story) == original:
-                    return found
-            except Refusal:
+            found = vary(story, dice)
+            if found is None or found.story == story:
                 continue
-        return None
+            alike = sum(takewhile(bool, map(eq, original, _seen(found.story, shown))))
+            if alike == len(original):
+                return found
+            if alike > longest:
+                best, longest = replace(found, steps=alike), alike
+        return best
 
     return twin
 

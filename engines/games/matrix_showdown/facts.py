@@ -60,3 +60,7 @@ class Stacks(DuelFact):
 
     round: int
     chips: dict[str, int]
+
+    def news(self) -> str | None:
+        stacks = ", ".join(f"{player} {chips}" for player, chips in self.chips.items())
+        return f"{self.duel}, chips after round {self.round}: {stacks}." if self.round else None

@@ -38,7 +38,7 @@ def _other_card(story: Story, dice: Dice) -> Twin | None:
     new = f"{author} {dice.choice(LETTERS)}"
     names = [f"{player} {letter}" for player in players for letter in LETTERS]
     if new in draft.move["Cards"]:
-        return Twin(story, [play.player])
+        return None
     deck = tuple(name for name in names if name == new or (name in draft.move["Cards"] and name != old))
     return Twin(with_moves(story, {drafted_at: {"Cards": deck}, played_at: {"Card": new}}), [play.player])
 
