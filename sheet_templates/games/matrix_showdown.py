@@ -21,9 +21,10 @@ class MatrixLayout(DuelLayout):
     widths = (104, 134, 134)
 
     def write_duel(self, sheet: Sheet, stage: StageRecord, duel: DuelRecord) -> None:
-        stacks = {each.round: each.chips for each in duel.all(facts.Stacks)}
-        if not stacks:
+        if not (now := duel.last(facts.Stacks)):
             return
+        # A round's row keeps the stacks that it left, whatever the host corrected afterwards.
+        stacks = {each.round: each.chips for each in reversed(duel.all(facts.Stacks))}
         sheet.row("Round", *duel.duelists, style="header")
         revealed = {each.round: each.alignment for each in stage.all(facts.Revealed)}
         settled = {each.round: each for each in duel.all(facts.Settled)}
@@ -35,7 +36,7 @@ class MatrixLayout(DuelLayout):
             sheet.row(Cell(about, "label"), *cells)
             if remarks := _remarks(opened, bets, result):
                 sheet.text(remarks, "muted")
-        sheet.row("Chips", *(str(stacks[max(stacks)][who]) for who in duel.duelists), style="header")
+        sheet.row("Chips", *(str(now.chips[who]) for who in duel.duelists), style="header")
 
     def write_stage(self, sheet: Sheet, stage: StageRecord) -> None:
         revealed = {each.round: each.alignment for each in stage.all(facts.Revealed)}

@@ -162,10 +162,18 @@ def test_a_player_learns_only_their_own_alignment_even_if_it_was_drawn():
     assert not m.view("public").all(Aligned)
 
 
+def test_a_correction_leaves_earlier_rounds_as_they_were_shown():
+    m = started()
+    plays(m, ("Lawful", 2), ("Good", 3))
+    m.host("score", Who="Ada", Details=5)
+    assert "+2 → 8 chips" in tab(m, "public", "Duel")
+    assert "Chips | 13 | 9" in tab(m, "public", "Duel")
+
+
 def test_the_host_can_correct_chips_in_mid_bet():
     m = started()
     opens(m, "Ada", "Chaotic", 3)
-    m.game.adjust_score("Bo", -2)
+    m.host("score", Who="Bo", Details=-2)
     assert legal_chips(m, "Bo") == (4, 4)
     assert "You 4, Ada 6" in tab(m, "Bo", "Now")
     assert "at least 1" in m.refused("host", "score", Who="Bo", Details=-4)
