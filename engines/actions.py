@@ -1,5 +1,6 @@
 """An action: what a player can send, declared once."""
 
+from functools import cached_property
 from typing import Any
 
 from engines.cells import Cells
@@ -17,6 +18,17 @@ class Action:
         self.help = help
         self.fields = fields
         self.immediate = immediate
+
+    def __eq__(self, other: object) -> bool:
+        # By declaration, so that a replayed match's views equal the original's.
+        return isinstance(other, Action) and (self is other or self._declared == other._declared)
+
+    def __hash__(self) -> int:
+        return hash(self.name)
+
+    @cached_property
+    def _declared(self) -> object:
+        return self.name, self.help, self.immediate, [field.questions() for field in self.fields]
 
     def read(self, cells: Cells) -> Move:
         return {field.column: field.read(cells) for field in self.fields}

@@ -12,6 +12,7 @@ from engines.words import HOST, listed
 
 
 class Ruled(Fact):
+    worded = ("question",)
     question: str
     choice: str
     drawn: bool
@@ -23,6 +24,7 @@ class Ruled(Fact):
 class Votes(Fact):
     """For the host alone."""
 
+    worded = ("question",)
     question: str
     votes: dict[str, str]
 

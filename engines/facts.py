@@ -1,7 +1,7 @@
 """Facts: all that ever leaves a game. Each is told to an audience, and is secret from everyone else."""
 
 from dataclasses import dataclass
-from typing import Any, NamedTuple, dataclass_transform
+from typing import Any, ClassVar, NamedTuple, dataclass_transform
 
 from engines.words import counted, listed
 
@@ -19,6 +19,9 @@ def _snapshot(value: Any) -> Any:
 @dataclass_transform()
 class Fact:
     """Subclass it with annotated fields, as a dataclass. Dicts, lists and sets are copied as they stand."""
+
+    worded: ClassVar[tuple[str, ...]] = ()
+    """Fields that hold sentences. A replay may word them differently and still agree with its journal."""
 
     def __init_subclass__(cls) -> None:
         dataclass(cls)
@@ -43,6 +46,7 @@ class Told(NamedTuple):
 
 
 class Note(Fact):
+    worded = ("text",)
     text: str
 
     def news(self) -> str:
@@ -50,6 +54,7 @@ class Note(Fact):
 
 
 class Balance(Fact):
+    worded = ("why",)
     player: str
     garnets: int
     change: int
@@ -69,6 +74,7 @@ class Standings(Fact):
 class Defaulted(Fact):
     """`move` was played for someone who sent nothing. It is empty if nothing was played."""
 
+    worded = ("move",)
     player: str
     action: str
     move: str

@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationInfo
+from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationInfo, model_validator
 
-from engines.words import fold, listed, quoted
+from engines.words import fold, nearest, quoted
 
 
 class Rules(BaseModel):
@@ -14,13 +14,23 @@ class Rules(BaseModel):
 
     model_config = ConfigDict(extra="forbid", frozen=True)
 
+    @model_validator(mode="before")
+    @classmethod
+    def _only_known_keys(cls, table: Any) -> Any:
+        valid = [each.alias or name for name, each in cls.model_fields.items()]
+        for key in table if isinstance(table, dict) else ():
+            if key not in valid:
+                hint = f"Did you mean {nearest(key, valid)}?" if valid else "This game has no settings."
+                raise ValueError(f"{quoted(key)} is not a key here. {hint}")
+        return table
+
 
 def _known(name: str, info: ValidationInfo) -> str:
     players: Sequence[str] = (info.context or {})["players"]
     for player in players:
         if fold(player) == fold(name):
             return player
-    raise ValueError(f"{quoted(name)} is not a player. The players are {listed(players)}")
+    raise ValueError(f"{quoted(name)} is not a player. Did you mean {nearest(name, players)}?")
 
 
 Name = Annotated[str, AfterValidator(_known)]

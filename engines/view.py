@@ -51,6 +51,7 @@ class Task:
 class Notice(Fact):
     """From the host. A correction marks that something was changed by hand."""
 
+    worded = ("text",)
     text: str
     correction: bool = False
 
@@ -86,12 +87,20 @@ class View:
         return next((told.fact for told in reversed(self.told) if isinstance(told.fact, kind)), None)
 
 
-def heard_by(viewer: str, everything: list[Told]) -> tuple[Told, ...]:
-    """The one filter through which facts reach a viewer."""
-    heard: dict[int, Told] = {}
-    for told in everything:
-        if viewer == HOST or told.to is None:
-            heard.setdefault(id(told.fact), told)
-        elif viewer in told.to:
-            heard.setdefault(id(told.fact), told if len(told.to) == 1 else told._replace(to=(viewer,)))
-    return tuple(heard.values())
+class Hearing:
+    """The one filter through which facts reach a viewer. It reads each fact once, as the game goes on."""
+
+    def __init__(self, viewer: str, everything: list[Told]) -> None:
+        self._viewer = viewer
+        self._everything = everything
+        self._read = 0
+        self._heard: dict[int, Told] = {}
+
+    def told(self) -> tuple[Told, ...]:
+        for told in self._everything[self._read :]:
+            if self._viewer == HOST or told.to is None:
+                self._heard.setdefault(id(told.fact), told)
+            elif self._viewer in told.to:
+                self._heard.setdefault(id(told.fact), told._replace(to=(self._viewer,)))
+        self._read = len(self._everything)
+        return tuple(self._heard.values())

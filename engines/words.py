@@ -1,5 +1,6 @@
 """Matching what people type, and putting lists into sentences."""
 
+import difflib
 import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
@@ -35,3 +36,9 @@ def quoted(text: str) -> str:
     """Somebody's words, short enough to stand in a sentence."""
     text = " ".join(text.split())
     return f"“{text[:40]}…”" if len(text) > 40 else f"“{text}”"
+
+
+def nearest(word: str, valid: Iterable[str]) -> str:
+    """The valid word that was most likely meant."""
+    by_fold = {fold(each): each for each in valid}
+    return by_fold[difflib.get_close_matches(fold(word)[:100], by_fold, n=1, cutoff=0)[0]]

@@ -56,6 +56,13 @@ class Tab(NamedTuple):
                 row.pop()
         return rows
 
+    def text(self) -> str:
+        rows = (
+            " | ".join(str(value).replace("\n", " / ") for value in row if value != "")
+            for row in self.values()
+        )
+        return "\n".join([f"[{self.title}]", *filter(None, rows)])
+
     def height(self, row: Row) -> int:
         """Pixels enough for the wrapped text: spreadsheets do not fit a row to a cell that spans columns."""
         tallest = 21

@@ -1,6 +1,5 @@
 """Finds games: built in, installed under the `sheetsync.games` entry point, or in a file of the host's."""
 
-import difflib
 import importlib
 import inspect
 import pkgutil
@@ -18,6 +17,7 @@ from typing import TypeVar
 
 import engines.games
 from engines import Game, Rules
+from engines.words import nearest
 from sheet_templates import Layout
 from sheetsync.errors import Problem
 
@@ -38,12 +38,6 @@ class Kit:
         return typing.cast(type[Rules], typing.get_type_hints(self.game, localns={"Secret": object})["rules"])
 
 
-def nearest(word: str, valid: Iterable[str]) -> str:
-    """The valid word that was most likely meant."""
-    by_case = {each.casefold(): each for each in valid}
-    return by_case[difflib.get_close_matches(word.casefold(), by_case, n=1, cutoff=0)[0]]
-
-
 def names() -> list[str]:
     return sorted({*_built_in(), *metadata.entry_points(group="sheetsync.games").names})
 
@@ -61,6 +55,12 @@ def load(name: str, folder: Path | None = None) -> Kit:
     for entry in metadata.entry_points(group="sheetsync.games", name=name):
         return _kit(importlib.import_module(entry.module))
     raise Problem(f"There is no game “{name}”. Did you mean {nearest(name, names())}? See `sheetsync games`.")
+
+
+def of_class(game: type[Game]) -> Kit:
+    """A game that is already imported, with the layout from its module if that has one."""
+    layout = next(iter(_defined(Layout, [sys.modules[game.__module__]])), Layout)
+    return Kit(game, layout(inspect.cleandoc(game.__doc__ or "")))
 
 
 def _built_in() -> list[str]:

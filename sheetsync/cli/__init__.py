@@ -1,0 +1,43 @@
+"""The `sheetsync` command. Each command imports what it needs when it runs, so that help comes at once."""
+
+import io
+import sys
+
+import typer
+
+from sheetsync.cli import offline
+from sheetsync.errors import Problem
+
+app = typer.Typer(
+    help="Hosts strategy games with secret moves on a Google Form and Google Sheets.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    # A traceback with local variables would print seeds and codes.
+    pretty_exceptions_enable=False,
+)
+
+for command in (offline.games, offline.new, offline.resolve):
+    app.command()(command)
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # Names come in any script, whatever code page Windows has.
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    try:
+        sys.exit(app(standalone_mode=False))
+    except typer.Abort:
+        sys.exit(130)
+    except (Problem, OSError) as error:
+        _fail(str(error))
+    except Exception as error:
+        if not hasattr(error, "format_message"):
+            raise
+        _fail(error.format_message())
+
+
+def _fail(cause: str) -> None:
+    print(cause if cause.startswith("Usage:") else f"sheetsync: {' '.join(cause.split())}", file=sys.stderr)
+    sys.exit(2)

@@ -1,0 +1,72 @@
+"""The commands that need no account."""
+
+import json
+import time
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option, echo
+
+from sheetsync.errors import Problem
+
+Game = Annotated[str, Argument(help="A game's id, or a .py file.", metavar="GAME")]
+MatchPath = Annotated[Path, Argument(help="The match file.", metavar="MATCH")]
+AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
+
+
+class Dates(StrEnum):
+    DAY_FIRST = "day-first"
+    MONTH_FIRST = "month-first"
+
+
+def games() -> None:
+    """List the games."""
+    from sheetsync import catalog
+
+    for name in catalog.names():
+        game = catalog.load(name).game
+        fewest, most = game.seats
+        seats = f"{fewest} to {most}" if fewest < most else most
+        echo(f"{name:24}{game.title}, {seats} players" + (f", by {game.designer}" if game.designer else ""))
+
+
+def new(game: Game, folder: Annotated[Path, Argument(metavar="DIR")]) -> None:
+    """Write a commented match.toml, valid as it stands."""
+    from sheetsync import starter
+
+    path = starter.write(folder, starter.fresh(game, folder))
+    echo(f"Wrote {path}. Put in your players and the start time, then run: sheetsync setup {path}")
+
+
+def resolve(
+    match: MatchPath,
+    responses: Annotated[Path, Argument(help="The responses, as .csv or .xlsx.", metavar="RESPONSES")],
+    at: Annotated[str | None, Option(help="An ISO time. Later rows are ignored. By default, now.")] = None,
+    viewer: Annotated[str, Option("--as", help="host, public or a player's name.")] = "host",
+    timezone: Annotated[str | None, Option(help="The zone of times that name none. By default, UTC.")] = None,
+    dates: Annotated[Dates | None, Option(help="How to read 03/02/2026, if the file does not show.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Adjudicate a download of the responses, with no account."""
+    from datetime import UTC, datetime
+
+    from sheetsync import matchfile, stamps, terminal
+    from sheetsync.resolve import resolve as adjudicate
+    from sheetsync.workbooks import Workbooks
+
+    try:
+        zone = stamps.zone_named(timezone) if timezone else None
+    except ValueError as error:
+        raise Problem(f"--timezone: {error}. Write it like Europe/Paris or GMT+1.") from None
+    try:
+        until = datetime.fromisoformat(at) if at else datetime.fromtimestamp(time.time(), UTC)
+    except ValueError:
+        raise Problem(f"--at: “{at}” is not an ISO time, such as 2026-03-02T18:00:00Z.") from None
+    day_first = None if dates is None else dates is Dates.DAY_FIRST
+    resolved = adjudicate(matchfile.read(match), responses, stamps.moment(until, zone), zone, day_first)
+    viewer = resolved.viewer(viewer)
+    if as_json:
+        echo(json.dumps(resolved.report(viewer), ensure_ascii=False))
+    else:
+        terminal.show(Workbooks(resolved.referee).of(viewer))

@@ -1,0 +1,195 @@
+"""When an open prompt closes. Time counts only from when a prompt reached the workbooks."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+
+from engines import Phase, Turn
+from engines.clocks import ChessClock
+from engines.prompts import Prompt
+from engines.view import Clock
+from engines.words import HOST
+from sheetsync.schedule import Schedule
+
+# A healthy worker shows a rejection within these times. Any longer is our delay, not the player's.
+_PHASE_GRACE = 120
+_LIVE_GRACE = 5
+# A printed live time may be this much early before it is worth a write to mend it.
+_REPRINT = 5
+
+
+class Timer(ABC):
+    def __init__(self, prompt: Prompt, now: float) -> None:
+        self.prompt = prompt
+        self.opened = now
+        self.offered: float | None = None
+        """When a write that carried it may first have landed. A row from before then meant something else."""
+        self.paused_at: float | None = None
+        self.hold: str | None = None
+        """Why it waits for the host."""
+        self.reviewing = False
+
+    @abstractmethod
+    def due(self) -> float | None:
+        """When it closes by itself, as things stand."""
+
+    @abstractmethod
+    def over(self, player: str, at: float) -> bool:
+        """Whether a row stamped `at` is too late."""
+
+    @abstractmethod
+    def show(self, viewer: str, at: float) -> None:
+        """The viewer's workbook was brought up to date."""
+
+    @abstractmethod
+    def awaits(self, viewer: str) -> bool:
+        """Whether anything here waits for that viewer's workbook to be written."""
+
+    @abstractmethod
+    def reject(self, player: str, at: float) -> None:
+        """A row of the player's was rejected, and they have not been shown that."""
+
+    @abstractmethod
+    def extend(self, by: float, now: float) -> None: ...
+
+    def pause(self, now: float) -> None:
+        self.paused_at = now
+
+    def resume(self, now: float) -> None:
+        self.paused_at = None
+
+
+class PhaseTimer(Timer):
+    """For a phase, or for a lobby, which has no deadline."""
+
+    def __init__(self, prompt: Prompt, now: float, schedule: Schedule, instant: bool) -> None:
+        super().__init__(prompt, now)
+        self._schedule = schedule
+        self._starts = now if instant else self._expected_start(now)
+        self.deadline = schedule.deadline(prompt.name, self._starts) if isinstance(prompt, Phase) else None
+        self.early: float | None = None
+        self.forced: float | None = None
+        self.extended = False
+        self.resend_after = -math.inf
+        """After an undo, only moves sent again count toward an early close."""
+        self._shown: dict[str, float] = {}
+        self._unseen: dict[str, float] = {}
+
+    def _expected_start(self, now: float) -> float:
+        """A little ahead, so that the deadline printed with the prompt seldom has to move."""
+        if self._schedule.length_of(self.prompt.name) < 600:
+            return math.ceil(now + 5)
+        return math.ceil((now + 10) / 60) * 60
+
+    def closes(self) -> float | None:
+        times = [self.forced] if self.paused_at is not None else [self.forced, self.early, self.deadline]
+        return min((each for each in times if each is not None), default=None)
+
+    def due(self) -> float | None:
+        return self.closes() if self._shown or self.forced is not None else None
+
+    def over(self, player: str, at: float) -> bool:
+        closes = self.closes()
+        return self.reviewing or (closes is not None and at > closes)
+
+    def show(self, viewer: str, at: float) -> None:
+        if viewer == HOST:
+            return
+        if not self._shown and at > self._starts and self.deadline is not None:
+            moved = self._schedule.deadline(self.prompt.name, self._expected_start(at))
+            self.deadline = max(self.deadline, moved)
+        in_time = not self.over(viewer, at)
+        if in_time or viewer not in self._shown:
+            self._shown[viewer] = at if in_time else math.inf
+        if in_time:
+            self._unseen.pop(viewer, None)
+
+    def awaits(self, viewer: str) -> bool:
+        return viewer not in self._shown and viewer in self.prompt.missing() and viewer != HOST
+
+    def reject(self, player: str, at: float) -> None:
+        self._unseen.setdefault(player, at)
+
+    def uninformed(self, player: str) -> bool:
+        """Whether the player could not have known, in time, that they had no move."""
+        unseen = self._unseen.get(player, math.inf) + _PHASE_GRACE < (self.closes() or 0)
+        return unseen or self._shown.get(player, math.inf) == math.inf
+
+    def extend(self, by: float, now: float) -> None:
+        if self.deadline is not None:
+            self.deadline = max(self.deadline, now if self.paused_at is None else self.paused_at) + by
+        self.early = self.forced = None
+
+    def resume(self, now: float) -> None:
+        if self.deadline is not None and self.paused_at is not None:
+            self.deadline = max(self.deadline, self.paused_at) + now - self.paused_at
+            if now > self.paused_at and self.deadline % 1:
+                self.deadline = math.ceil(self.deadline)
+        self.early = None
+        super().resume(now)
+
+
+class TurnTimer(Timer):
+    prompt: Turn
+
+    def __init__(self, turn: Turn, now: float, schedule: Schedule, spent: Mapping[str, float]) -> None:
+        super().__init__(turn, now)
+        allowed = getattr(schedule, turn.clock) + schedule.allowance
+        self.clocks = {
+            player: ChessClock(allowed, max(0, schedule.reserve - spent.get(player, 0)))
+            for player in turn.asks[0].who
+        }
+        self._printed: dict[str, float] = {}
+        self._print(now)
+
+    def _print(self, now: float) -> None:
+        """Prints the times as if each clock ran from now. The true ones can only be later."""
+        for player, clock in self.clocks.items():
+            self._printed[player] = now + clock.allowed + clock.reserve - clock.used(now)
+
+    def face(self, player: str) -> Clock:
+        reserve = self.clocks[player].reserve
+        if self.paused_at is not None or self.hold:
+            return Clock(None, None, reserve)
+        return Clock(self._printed[player] - reserve, self._printed[player], reserve)
+
+    def run_outs(self) -> dict[str, float]:
+        times = {player: self.clocks[player].runs_out() for player in self.prompt.missing()}
+        return {player: at for player, at in times.items() if at is not None}
+
+    def due(self) -> float | None:
+        return None if self.paused_at is not None else min(self.run_outs().values(), default=None)
+
+    def over(self, player: str, at: float) -> bool:
+        return at > self.run_outs().get(player, math.inf)
+
+    def show(self, viewer: str, at: float) -> None:
+        if self.awaits(viewer):
+            self.clocks[viewer].run(at)
+            runs_out = self.clocks[viewer].runs_out() or 0
+            if runs_out > self._printed[viewer] + _REPRINT:
+                self._printed[viewer] = runs_out
+
+    def awaits(self, viewer: str) -> bool:
+        stopped = self.paused_at is not None or self.hold is not None
+        return not stopped and viewer in self.prompt.missing() and not self.clocks[viewer].running
+
+    def reject(self, player: str, at: float) -> None:
+        if player in self.clocks:
+            self.clocks[player].stop(at + _LIVE_GRACE)
+
+    def extend(self, by: float, now: float) -> None:
+        for clock in self.clocks.values():
+            if (runs_out := clock.runs_out()) is not None and runs_out < now:
+                clock.stop(runs_out)
+            clock.allowed += by
+        self._print(now)
+
+    def pause(self, now: float) -> None:
+        super().pause(now)
+        for clock in self.clocks.values():
+            clock.stop(now)
+
+    def resume(self, now: float) -> None:
+        super().resume(now)
+        self._print(now)

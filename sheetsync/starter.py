@@ -1,0 +1,71 @@
+"""Writes a new match file."""
+
+import secrets
+from collections.abc import Sequence
+from datetime import UTC, datetime, timedelta
+from importlib import resources
+from pathlib import Path
+from string import Template
+
+import tomlkit
+
+from sheetsync import catalog
+from sheetsync.catalog import Kit
+from sheetsync.errors import Problem
+
+_SAMPLES = ("Ada", "Bo", "Cy", "Dee", "Eli", "Fay", "Gus", "Hal", "Ivy", "Jo", "Kit", "Lev")
+
+
+def sample_players(kit: Kit, count: int | None = None) -> list[str]:
+    fewest, most = kit.game.seats
+    count = min(max(kit.game.usual_seats, fewest), most) if count is None else count
+    return [_SAMPLES[seat] if seat < len(_SAMPLES) else f"Sample {seat + 1}" for seat in range(count)]
+
+
+def _toml(value: object) -> str:
+    return str(tomlkit.item(value).as_string())
+
+
+def _rules(kit: Kit) -> str:
+    if kit.starter is not None:
+        return kit.starter.strip()
+    lines = []
+    for name, field in kit.rules.model_fields.items():
+        simple = isinstance(field.default, str | int | float)
+        line = f"{name} = {_toml(field.default)}" if simple else f"# {name} ="
+        lines.append(f"{line}    # {field.description}" if field.description else line)
+    return "\n".join(lines)
+
+
+def text(kit: Kit, game: str, players: Sequence[str], start: datetime, seed: str) -> str:
+    template = Template(resources.files("sheet_templates").joinpath("starter.toml").read_text("utf-8"))
+    return template.substitute(
+        game=_toml(game),
+        name=_toml(kit.game.title),
+        players=_toml(list(players)),
+        start=f"{start:%Y-%m-%dT%H:%M:%SZ}",
+        seed=seed,
+        garnets=tomlkit.dumps(dict.fromkeys(players, 5)).strip(),
+        first=tomlkit.key(players[0] if players else "Name").as_string(),
+        rules=_rules(kit),
+    )
+
+
+def fresh(game: str, folder: Path) -> str:
+    """A match file for `folder`, with a new seed, that starts on the next full hour."""
+    kit = catalog.load(game)
+    if game.endswith(".py"):
+        path = Path(game).resolve()
+        game = path.name if path.parent == folder.resolve() else path.as_posix()
+    start = datetime.now(UTC).replace(minute=0, second=0, microsecond=0) + timedelta(hours=1)
+    return text(kit, game, sample_players(kit), start, secrets.token_hex(16))
+
+
+def write(folder: Path, content: str) -> Path:
+    path = folder / "match.toml"
+    if path.exists():
+        raise Problem(f"{path} already exists. Choose another folder, so that its seed is not lost.")
+    folder.mkdir(parents=True, exist_ok=True)
+    path.touch(mode=0o600)
+    path.write_text(content, encoding="utf-8")
+    return path

@@ -1,0 +1,3 @@
+from sheetsync.testing import Match as Driver
+
+__all__ = ["Driver"]
