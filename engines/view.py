@@ -98,7 +98,9 @@ class Hearing:
 
     def told(self) -> tuple[Told, ...]:
         for told in self._everything[self._read :]:
-            if self._viewer == HOST or told.to is None:
+            if told.to is None:
+                self._heard[id(told.fact)] = told
+            elif self._viewer == HOST:
                 self._heard.setdefault(id(told.fact), told)
             elif self._viewer in told.to:
                 self._heard.setdefault(id(told.fact), told._replace(to=(self._viewer,)))

@@ -152,6 +152,14 @@ class Settings:
     def changed(self, **keys: Any) -> "Settings":
         return check(self.file.model_dump() | keys, self.folder, self.kit)
 
+    def under(self, fixed: dict[str, Any]) -> "Settings":
+        """These settings with another `fixed` part. What they say of anyone who is not in it is dropped."""
+        table = self.file.model_dump() | fixed
+        google, discord = table["google"], table["discord"]
+        for parent, key in ((table, "emails"), (google, "players"), (discord, "players"), (discord, "pings")):
+            parent[key] = {name: value for name, value in parent[key].items() if name in fixed["players"]}
+        return check(table, self.folder, self.kit if fixed["game"] == self.file.game else None)
+
     def fixed(self) -> dict[str, Any]:
         return self.file.model_dump(mode="json", include=FIXED)
 

@@ -17,7 +17,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 
-for command in (offline.games, offline.new, offline.resolve):
+for command in (offline.demo, offline.games, offline.new, offline.resolve):
     app.command()(command)
 
 

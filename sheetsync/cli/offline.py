@@ -20,6 +20,26 @@ class Dates(StrEnum):
     MONTH_FIRST = "month-first"
 
 
+def demo(
+    game: Annotated[str | None, Argument(help="A game's id, or a .py file.", metavar="[GAME]")] = None,
+    out: Annotated[Path, Option(metavar="DIR", help="Where the workbooks go.")] = Path("sheetsync-demo"),
+    seed: Annotated[str, Option(help="Another seed plays another match.")] = "demo",
+) -> None:
+    """Let bots play a whole match through the real worker, with no account."""
+    from engines.words import PUBLIC
+    from sheetsync import catalog, matchfile, terminal, xlsx
+    from sheetsync.clock import SimulatedClock
+    from sheetsync.sandbox import Sandbox
+
+    settings = matchfile.sample(game or catalog.featured(), seed=seed)
+    sandbox = Sandbox(settings.changed(name=f"{settings.name} (sample)"), SimulatedClock(settings.start))
+    sandbox.play(seed)
+    status, *others = sandbox.book(PUBLIC).tabs
+    terminal.show([*(tab for tab in others if tab.title != "Rules"), status])
+    saved = xlsx.save_all(sandbox.match.state.workbooks, out)
+    echo(f"\nBots played this match. Its {len(saved)} workbooks are in {out}.")
+
+
 def games() -> None:
     """List the games."""
     from sheetsync import catalog

@@ -1,0 +1,1 @@
+"""The Google backend, on gspread and google-auth."""

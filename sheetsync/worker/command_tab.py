@@ -1,0 +1,120 @@
+"""The master's Commands tab. A command is known by its number, and only the Answer column is ours."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from engines.words import fold
+from sheet_templates.grid import Cell, Tab
+from sheet_templates.sheet import Sheet
+from sheetsync.backends import Block, Input, Patch
+from sheetsync.errors import Problem
+from sheetsync.journal import Entry
+from sheetsync.referee.commands import COMMANDS, Order
+from sheetsync.replay import Draft, State
+from sheetsync.responses import Grid, text_of
+
+TITLE = "Commands"
+HEADER = ("No.", "Command", "Player", "Details", "Run", "Answer")
+_WIDTHS = (40, 100, 100, 220, 45, 320)
+_BATCH = 30
+_LONGEST = 2_000
+
+
+class Written(NamedTuple):
+    row: int
+    number: int | None
+    order: Order
+    ticked: bool
+    answer: str
+
+
+class CommandTab:
+    def __init__(self, grid: Grid) -> None:
+        self._height = len(grid)
+        self._columns = list(range(len(HEADER)))
+        self.rows: list[Written] = []
+        if not grid:
+            return
+        wanted = [fold(name) for name in HEADER]
+        names = [[fold(text_of(value)) for value in row] for row in grid]
+        top = next((number for number, row in enumerate(names) if set(wanted) <= set(row)), None)
+        if top is None:
+            raise Problem(
+                f"The {TITLE} tab has lost its header. Undo that, or delete the tab to get a new one."
+            )
+        self._columns = [names[top].index(name) for name in wanted]
+        for place, row in enumerate(grid):
+            number, command, player, details, run, answer = (
+                text_of(row[column]).strip() if column < len(row) else "" for column in self._columns
+            )
+            if place != top:
+                order = Order(command[:100], player[:100], details[:_LONGEST])
+                known = int(number) if number.isdecimal() and len(number) < 9 else None
+                self.rows.append(Written(place, known, order, run.upper() == "TRUE", answer))
+        uses = Counter(row.number for row in self.rows if any(row.order))
+        self._unclear = {number for number, count in uses.items() if count > 1} | {None}
+
+    def entries(self, state: State, written_for: Draft, at: float) -> list[Entry]:
+        """What is new: commands being written, and commands ticked, in the order of their numbers."""
+        entries: list[Entry] = []
+        for row in sorted(self.rows, key=lambda row: row.number or 0):
+            if row.number in self._unclear or row.number in state.ran:
+                continue
+            about = {"at": at, "number": row.number}
+            if bool(row.order.command) != (row.number in state.drafts) and not self._shadowed(row):
+                entries.append({"kind": "draft", **about, "for": written_for if row.order.command else None})
+            if row.order.command and row.ticked:
+                entries.append({"kind": "command", **about, "order": row.order})
+        return entries
+
+    def _shadowed(self, row: Written) -> bool:
+        """Whether it is an empty row whose number an earlier or a filled row has too."""
+        twins = [other for other in self.rows if other.number == row.number]
+        return row is not max(twins, key=lambda other: any(other.order))
+
+    def _answer(self, state: State, row: Written) -> str:
+        ran = state.ran.get(row.number or 0)
+        if ran and (ran.order == row.order or not any(row.order)):
+            return ran.answer
+        if ran:
+            return f"✗ This number has already run, as {' '.join(filter(None, ran.order))}. Use a new row."
+        if not any(row.order):
+            return ""
+        if row.number in self._unclear:
+            return "✗ This row needs a number of its own. Use one of the numbered rows."
+        draft = state.drafts.get(row.number or 0)
+        return f"Written during {draft.phase}. Tick Run." if draft else "Choose a command."
+
+    def patch(self, state: State) -> Patch:
+        """The answers that differ, and more empty rows if few are left."""
+        blocks, inputs = [], []
+        for row in self.rows:
+            if (answer := self._answer(state, row)) != row.answer:
+                cell = Cell(answer, "alert" if answer.startswith("✗") else "plain")
+                blocks.append(Block(row.row, self._columns[-1], [(cell,)]))
+        if not self._height:
+            blocks.append(Block(0, 0, [tuple(Cell(name, "title") for name in HEADER)]))
+        if (
+            sum(
+                row.number is not None and row.number not in state.ran and not any(row.order)
+                for row in self.rows
+            )
+            < 10
+        ):
+            first = 1 + max([0, *state.ran, *state.drafts, *(row.number or 0 for row in self.rows)])
+            rows = range(max(1, self._height), max(1, self._height) + _BATCH)
+            blocks.append(
+                Block(rows.start, self._columns[0], [(Cell(first + each),) for each in range(_BATCH)])
+            )
+            _, command, player, details, run, _ = self._columns
+            inputs = [Input(rows, command, tuple(COMMANDS)), Input(rows, player, state.settings.players)]
+            inputs += [Input(rows, details, "text"), Input(rows, run, "checkbox")]
+        return Patch(TITLE, _WIDTHS, blocks, inputs, position=1)
+
+
+def help_tab() -> Tab:
+    sheet = Sheet("Help", (90, 280), banner="Commands")
+    sheet.text(f"In the {TITLE} tab, fill in an empty numbered row and then tick Run. Each row runs once.")
+    for name, command in COMMANDS.items():
+        sheet.pair(name, command.help)
+    return sheet.tab()

@@ -1,0 +1,135 @@
+"""Finds the rows that the journal lacks. A row is known by its timestamp and sender, never by its place."""
+
+import hashlib
+from datetime import tzinfo
+
+from engines import Choice, Refusal
+from engines.cells import Cells
+from engines.words import fold, listed, quoted
+from sheetsync import codes, limits, stamps
+from sheetsync.errors import Problem
+from sheetsync.journal import Entry
+from sheetsync.replay import State
+from sheetsync.responses import Grid, Response, Responses, Senders
+from sheetsync.worker.lookout import Sight
+
+
+def _digest(*parts: object) -> str:
+    return hashlib.blake2b(ascii(parts).encode(), digest_size=10).hexdigest()
+
+
+def _key(response: Response) -> str:
+    stamp = response.stamp
+    # To the millisecond, so that a sheet copied or restored gives the same keys.
+    exact = round(stamp * 86_400_000) if isinstance(stamp, int | float) else stamp
+    return _digest(exact, codes.plain(response.code[:100]) or fold(response.email[:100]))
+
+
+def _table(state: State, grid: Grid) -> Responses:
+    return Responses(grid, state.referee.table.game.actions.values())
+
+
+def _unseen(state: State, table: Responses) -> list[tuple[str, str, Response, bool]]:
+    """Each row with new content: its key, its content's digest, and whether it is an edit of a known row."""
+    present: dict[str, dict[str, Response]] = {}
+    for response in table:
+        present.setdefault(_key(response), {}).setdefault(
+            _digest(*(text for _, text in response.cells)), response
+        )
+    unseen = []
+    for key, contents in present.items():
+        known = state.rows.get(key, set())
+        # Beside the known content it is a second row of the same instant. In its place it is an edit.
+        edited = not known <= contents.keys()
+        unseen += [(key, digest, row, edited) for digest, row in contents.items() if digest not in known]
+    return unseen
+
+
+def find_tab(state: State, sight: Sight) -> int:
+    """The id of the tab that the form feeds."""
+    bound, fed = state.made.get("responses"), {}
+    for id, grid in sight.tables.items():
+        if id != bound:
+            try:
+                fed[id] = _table(state, grid)
+            except Problem:
+                continue
+    if bound not in sight.tables:
+        if len(fed) == 1:
+            return next(iter(fed))
+        if not fed:
+            raise Problem(
+                "The master has no tab of responses. In the form, choose Responses, Link to Sheets."
+            )
+        titles = listed(quoted(sight.survey.tabs[id]) for id in fed)
+        raise Problem(
+            f"The master has several tabs of responses: {titles}. Delete those that the form has left."
+        )
+    known = {_key(row) for row in _table(state, sight.tables[bound])} | state.rows.keys() if fed else set()
+    for id, table in fed.items():
+        if any(_key(row) not in known for row in table):
+            new, old = (quoted(sight.survey.tabs[each]) for each in (id, bound))
+            raise Problem(
+                f"{new} has responses that {old} lacks. Delete the tab that the form does not feed."
+            )
+    return int(bound)
+
+
+def new_entries(state: State, grid: Grid, zone_name: str, as_of: float, now: float) -> list[Entry]:
+    """Raises `Problem` if the tab cannot be trusted, and then no row is taken or lost."""
+    if len(grid) > limits.FILE_ROWS:
+        raise Problem(f"The responses are past the limit of {limits.FILE_ROWS:,} rows. Delete the oldest.")
+    try:
+        table, zone = _table(state, grid), stamps.zone_named(zone_name)
+    except (Problem, ValueError) as error:
+        raise Problem(f"The tab of responses cannot be read: {error}. Put that back as it was.") from None
+    verified = state.settings.file.google.verified_emails
+    if "code" not in table.columns and not verified:
+        raise Problem("The tab of responses has no Code column. Put that header back as it was.")
+    senders = _senders(state, verified)
+    entries = []
+    for key, digest, response, edited in _unseen(state, table):
+        sent, flaw = _sent(response, zone, as_of)
+        row = senders.submission(response, sent)
+        entry = {
+            "at": now,
+            "key": key,
+            "digest": digest,
+            "sent": sent,
+            "player": row.player,
+            "row": response.row,
+        }
+        if edited:
+            entries.append({"kind": "edit", **entry})
+            continue
+        if row.player:
+            _check_columns(state, table, Cells(row.cells))
+        entries.append({"kind": "row", **entry, "cells": row.cells, "flaw": row.flaw or flaw})
+    return sorted(entries, key=lambda entry: (entry["sent"], entry["row"]))
+
+
+def _senders(state: State, verified: bool) -> Senders:
+    seats = state.referee.seats
+    by_code = {codes.plain(state.workbooks.code(player)): player for player in seats}
+    emails = {email: player for player in seats if (email := state.email(player))}
+    return Senders(by_code, emails if verified else {})
+
+
+def _sent(response: Response, zone: tzinfo, as_of: float) -> tuple[float, str | None]:
+    try:
+        return stamps.moment(response.stamp, zone, near=as_of), None
+    except ValueError:
+        return as_of, "The row has no Timestamp that can be read. Send it through the form."
+
+
+def _check_columns(state: State, table: Responses, cells: Cells) -> None:
+    """A header that the host renamed must not cost a player their move."""
+    actions = state.referee.table.game.actions
+    try:
+        action = actions[Choice("Action", actions).read(cells)]
+    except Refusal:
+        return
+    if lacking := table.lacks(action):
+        raise Problem(
+            f"The tab of responses has no column {listed(lacking)}. Put that header back as it was."
+        )

@@ -1,0 +1,216 @@
+"""Which of a match's workbooks are out of date, and how pressing each is."""
+
+import hashlib
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from engines import Turn
+from engines.words import HOST, PUBLIC
+from sheet_templates.grid import Tab, Workbook
+from sheet_templates.sheet import Sheet
+from sheetsync.backends import BackendError, Patch
+from sheetsync.journal import JournalError
+from sheetsync.referee.timers import TurnTimer
+from sheetsync.worker import command_tab, mirror, places
+from sheetsync.worker.hosted import Hosted
+from sheetsync.worker.poller import Poller
+
+# When writes are short, a workbook's turn comes by how long it has been out of date, plus these seconds.
+_RESULT_IN_PUBLIC = 100_000
+_HAS_A_MOVE = 1_000
+_SHOWS_A_PAST_TURN = 20
+_LONGEST_BACKOFF = 300
+
+
+class Write(NamedTuple):
+    outbox: "Outbox"
+    viewer: str
+    book: str
+    tabs: Workbook
+    patches: tuple[Patch, ...]
+    digest: str
+    urgent: bool
+    """A live clock, or a result, waits for it."""
+    rank: float
+    mirrors: int = 0
+
+    def send(self) -> float | BackendError:
+        """When it landed."""
+        backend = self.outbox.match.backend
+        try:
+            backend.write(self.book, self.tabs, self.patches)
+        except BackendError as error:
+            return error
+        return backend.now()
+
+
+@dataclass
+class _Book:
+    stale_since: float | None = None
+    unsure: bool = False
+    """A failed write may have landed, so the journal's digest says nothing."""
+    failures: int = 0
+    retry_at: float = 0
+    shows_turn: bool = False
+    verdict: int = 0
+
+
+class Outbox:
+    def __init__(self, match: Hosted, poller: Poller) -> None:
+        self.match = match
+        self.poller = poller
+        self._books: dict[str, _Book] = {}
+        self._digests: dict[tuple[str, str], tuple[Tab, bytes]] = {}
+        self._help = command_tab.help_tab()
+
+    @property
+    def unsafe(self) -> bool:
+        """Whether a result is not yet in the mirror. Until it is, only the master is written."""
+        return self.poller.mirrored < self.match.state.last_verdict
+
+    @property
+    def silenced(self) -> bool:
+        """Whether only the host may be told anything."""
+        return self.unsafe or bool(self.match.state.disagreement) or "journal" in self.match.problems
+
+    @property
+    def pending(self) -> bool:
+        return self.match.changed or any(book.stale_since is not None for book in self._books.values())
+
+    @property
+    def stuck(self) -> bool:
+        stale = [viewer for viewer, book in self._books.items() if book.stale_since is not None]
+        failing = all(f"write/{viewer}" in self.match.problems for viewer in stale)
+        return self.poller.refused or (
+            self.poller.in_touch and failing and (self.unsafe or not self.match.changed)
+        )
+
+    def last_words(self) -> None:
+        """Tells the host why the match has stopped, without the game's code, which may be what failed."""
+        self.match.flag("stopped", self.match.stopped)
+        self.journal_problems()
+        sheet = Sheet("Status", banner="The worker has stopped")
+        sheet.text(str(self.match.stopped), "alert")
+        with suppress(BackendError):
+            kept = (Patch(title, (1,)) for title in (command_tab.TITLE, mirror.TITLE))
+            self.match.backend.write(self.match.state.places[HOST].id, (sheet.tab(),), tuple(kept))
+
+    def writes(self, now: float) -> list[Write]:
+        if not self.poller.in_touch or not self.pending:
+            return []
+        self.journal_problems()
+        viewers = [HOST] if self.silenced else self.match.state.viewers
+        self.match.changed = self.unsafe
+        return [write for viewer in viewers if (write := self._write(viewer, now))]
+
+    def journal_problems(self) -> None:
+        """So that `status` can show them, even when Google cannot."""
+        match = self.match
+        problems = match.state.workbooks.around.problems = list(match.problems.values())
+        if problems != match.state.problems and "journal" not in match.problems:
+            self.record(kind="problems", problems=problems)
+
+    def record(self, **entry: object) -> bool:
+        try:
+            self.match.record(**entry)
+        except JournalError as error:
+            self.match.flag("journal", f"{error} Nothing is lost, and nothing is settled until it can be.")
+            return False
+        return True
+
+    def _write(self, viewer: str, now: float) -> Write | None:
+        state, book = self.match.state, self._books.setdefault(viewer, _Book())
+        if (place := state.place(viewer)) is None:
+            book.stale_since = None
+            return None
+        tabs = state.workbooks.of(viewer) + ((self._help,) if viewer == HOST else ())
+        digest = self._digest(viewer, tabs)
+        awaiting = [timer for timer in state.referee.timers_for(viewer) if timer.awaits(viewer)]
+        answers = self.poller.command_patch
+        needed = viewer == HOST and (
+            self.unsafe or not self.poller.mirrored or bool(answers and answers.blocks)
+        )
+        if digest == state.digests.get(viewer) and not (awaiting or needed or book.unsure):
+            book.stale_since = None
+            return None
+        book.stale_since = now if book.stale_since is None else book.stale_since
+        if now < book.retry_at:
+            return None
+
+        urgent = any(isinstance(timer, TurnTimer) for timer in awaiting) or (viewer == HOST and self.unsafe)
+        rank = book.stale_since - _HAS_A_MOVE * bool(awaiting) - _SHOWS_A_PAST_TURN * book.shows_turn
+        rank -= _RESULT_IN_PUBLIC * (viewer == PUBLIC and book.verdict < state.last_verdict)
+        write = Write(self, viewer, place.id, tabs, (), digest, urgent, rank)
+        if viewer != HOST:
+            return write
+        # A patch with nothing in it still says that its tab is to stay.
+        patches = (
+            answers or Patch(command_tab.TITLE, (1,)),
+            mirror.patch(self.match.journal, self.poller.mirrored),
+        )
+        return write._replace(patches=patches, mirrors=len(self.match.journal))
+
+    def _digest(self, viewer: str, tabs: Workbook) -> str:
+        whole = hashlib.blake2b(digest_size=8)
+        for tab in tabs:
+            cached = self._digests.get((viewer, tab.title))
+            if cached is None or cached[0] != tab:
+                text = ascii((tab.title, tab.widths, [[tuple(cell) for cell in row] for row in tab.rows]))
+                cached = self._digests[viewer, tab.title] = (tab, hashlib.blake2b(text.encode()).digest())
+            whole.update(cached[1])
+        return whole.hexdigest()
+
+    def announce_sending(self) -> float | None:
+        """Journals that new prompts are on their way. Returns when, if there are any."""
+        if all(timer.offered is not None for timer in self.match.state.referee.timers.values()):
+            return None
+        at = self.match.backend.now()
+        self.record(kind="sending", at=at)
+        return at
+
+    def settle(
+        self, results: list[tuple[Write, float | BackendError]], sent_at: float | None, now: float
+    ) -> None:
+        """Journals what landed, and backs off from what did not."""
+        shown = [
+            [write.viewer, at, write.digest] for write, at in results if not isinstance(at, BackendError)
+        ]
+        for write, result in results:
+            if isinstance(result, BackendError):
+                self._failed(write.viewer, result, now)
+            else:
+                self._landed(write)
+        if shown:
+            self.record(kind="shown", books=shown)
+        others = [result for write, result in results if write.viewer != HOST]
+        if sent_at is not None and all(
+            isinstance(each, BackendError) and not each.doubtful for each in others
+        ):
+            self.record(kind="withheld", since=sent_at)
+
+    def _landed(self, write: Write) -> None:
+        state = self.match.state
+        turn = any(isinstance(prompt, Turn) for prompt, _ in state.referee.table.asks(write.viewer))
+        self._books[write.viewer] = _Book(shows_turn=turn, verdict=state.last_verdict)
+        self.match.flag(f"write/{write.viewer}", None)
+        if write.viewer == HOST:
+            self.poller.mirrored = write.mirrors
+            if self.poller.command_patch:
+                self.poller.command_patch = self.poller.command_patch._replace(blocks=(), inputs=())
+
+    def _failed(self, viewer: str, error: BackendError, now: float) -> None:
+        book = self._books[viewer]
+        book.failures += 1
+        book.unsure |= error.doubtful
+        book.retry_at = now + min(
+            _LONGEST_BACKOFF, 2 ** min(book.failures - 1, 10) * (15 if error.lasting else 1)
+        )
+        if error.lasting or book.failures >= 4:
+            mend = (
+                f" Run relink for {viewer} to get a new one."
+                if viewer in self.match.state.referee.seats
+                else ""
+            )
+            problem = f"Writing to {places.label(viewer)} fails: {str(error).rstrip('.?')}."
+            self.match.flag(f"write/{viewer}", problem + (mend if error.lasting else ""))

@@ -1,0 +1,44 @@
+"""Shares a credential's quota between its matches: how often each is read, and which writes wait."""
+
+from collections.abc import Sequence
+
+from engines import Lobby
+from sheetsync.referee.referee import Referee
+from sheetsync.referee.timers import TurnTimer
+
+FAST = 1.05
+"""Seconds between reads while a live clock runs: 57 a minute, of the 60 allowed."""
+SLOW = 10.0
+_BY_POST = 600
+_WRITES_A_DUEL = 0.15
+"""A second, to whoever must move: enough for moves that take 5 seconds and the delay."""
+
+
+def duels(referee: Referee) -> int:
+    """How many live duels are running, or are about to."""
+    if referee.paused or referee.schedule.move > _BY_POST:
+        return 0
+    timers = [timer for timer in referee.timers.values() if not timer.hold]
+    ready = sum(
+        len(ask.who) for timer in timers if isinstance(timer.prompt, Lobby) for ask in timer.prompt.asks[:1]
+    )
+    return ready // 2 + sum(isinstance(timer, TurnTimer) for timer in timers)
+
+
+def live(referee: Referee) -> bool:
+    return duels(referee) > 0 and any(isinstance(timer, TurnTimer) for timer in referee.timers.values())
+
+
+def intervals(referees: Sequence[Referee]) -> list[float]:
+    """Seconds between reads, for each of a credential's matches."""
+    fast = [live(referee) for referee in referees]
+    idle = fast.count(False)
+    # Some reads are left over for looking at tabs before a deadline.
+    slow = max(SLOW, idle * 60 / (8 if any(fast) else 30))
+    quick = sum(fast) / (1 / FAST - idle / slow)
+    return [quick if each else slow for each in fast]
+
+
+def kept_back(running: int) -> tuple[float, int]:
+    """The rate and the burst of writes that are saved for duelists who must move."""
+    return (min(0.7, _WRITES_A_DUEL * running), 2 + running) if running else (0, 0)

@@ -1,0 +1,214 @@
+"""One poll of one match: take new rows, run new commands, and settle what is due."""
+
+import math
+
+from engines.words import HOST, listed
+from sheet_templates.times import length, stamp
+from sheetsync.backends import BackendError, Patch
+from sheetsync.errors import Problem
+from sheetsync.journal import JournalError
+from sheetsync.referee.fingerprint import fingerprint
+from sheetsync.replay import Draft
+from sheetsync.responses import Grid
+from sheetsync.worker import intake, mirror, places
+from sheetsync.worker.command_tab import CommandTab
+from sheetsync.worker.hosted import Hosted
+from sheetsync.worker.lookout import Lookout, Sight
+
+HEARTBEAT = 300
+# A command first seen this soon after the last read was written before whatever that read then settled.
+_SAME_BREATH = 30
+# A new row stamped this far from the present makes us check the workbook's time zone.
+_ODD_STAMP = 600
+_WRONG_CLOCK = 120
+
+
+class Poller:
+    def __init__(self, match: Hosted) -> None:
+        self.match = match
+        self.lookout = Lookout(match.backend)
+        self.in_touch = False
+        """Whether the last read worked. Nothing is published until one does."""
+        self.refused = False
+        """Whether it failed in a way that will last."""
+        self.read_at = -math.inf
+        self.mirrored = 0
+        self.command_patch: Patch | None = None
+        self._inspected_at = -math.inf
+        self._responses: Grid | None = None
+        self._last_phase: Draft | None = None
+        self._provide_at = -math.inf
+
+    def due_now(self, now: float) -> bool:
+        """Whether a deadline, or the end of its settling delay, has passed since the last read."""
+        due = self.match.state.referee.next_due()
+        settle = self.match.state.referee.schedule.settle
+        return (
+            self.in_touch and due is not None and any(self.read_at < at <= now for at in (due - settle, due))
+        )
+
+    def look(self) -> Sight | BackendError:
+        """The part that waits on the network. It changes nothing, so matches can do it side by side."""
+        state = self.match.state
+        due = state.referee.next_due()
+        if (
+            due is not None
+            and self._inspected_at < due - state.referee.schedule.settle <= self.match.backend.now()
+        ):
+            # Nothing is settled without one look at whether the tabs are still what we take them for.
+            self.lookout.forget()
+        try:
+            return self.lookout.look(state.places[HOST].id, state.made.get("responses"))
+        except BackendError as error:
+            return error
+
+    def take(self, sight: Sight | BackendError, clock_now: float) -> None:
+        match = self.match
+        self.refused = isinstance(sight, BackendError) and sight.lasting
+        if isinstance(sight, BackendError):
+            self.in_touch = False
+            match.flag("read", f"The master cannot be read, so nothing is settled: {sight}")
+            return
+        self.mirrored = mirror.mirrored(sight.mirror, match.journal, sight.thorough)
+        self.in_touch = True
+        match.flag("read", None)
+        self._set_time(sight, clock_now)
+        try:
+            self._act(sight)
+            match.flag("journal", None)
+        except JournalError as error:
+            match.flag("journal", f"{error} Nothing is lost, and nothing is settled until it can be.")
+        self.read_at = sight.as_of
+
+    def _set_time(self, sight: Sight, clock_now: float) -> None:
+        match, around = self.match, self.match.state.workbooks.around
+        over = match.state.referee.table.outcome is not None
+        beat = None if over else sight.as_of // HEARTBEAT * HEARTBEAT
+        match.changed |= around.heartbeat != beat
+        around.heartbeat = beat
+        off = abs(match.backend.now() - clock_now)
+        problem = (
+            f"This machine's clock is about {length(round(off / 60) * 60)} off. Google's is used instead."
+        )
+        match.flag("clock", problem if off > _WRONG_CLOCK else None)
+
+    def _act(self, sight: Sight) -> None:
+        match, state = self.match, self.match.state
+        if state.disagreement:
+            self._hold_for_disagreement(sight)
+            return
+        match.flag("replay", None)
+        trusted = self._take_rows(sight)
+        self._run_commands(sight)
+        due = state.referee.next_due()
+        if trusted and due is not None and due <= sight.as_of:
+            if self._inspected_at >= due - state.referee.schedule.settle:
+                match.record(kind="due", read_at=sight.as_of)
+            else:
+                self.lookout.forget()
+                sight.as_of = min(sight.as_of, due - 1e-3)
+        if state.last_verdict > state.fingerprinted:
+            match.record(kind="told", sums=fingerprint(state.referee))
+        self._provide_workbooks(sight.as_of)
+        self._flag_edits()
+
+    def _take_rows(self, sight: Sight) -> bool:
+        """Returns whether every row that had arrived is now in the journal."""
+        match, state = self.match, self.match.state
+        try:
+            if sight.thorough:
+                match.note("responses", intake.find_tab(state, sight))
+            grid = sight.tables[state.made["responses"]]
+            if grid != self._responses:
+                now = match.backend.now()
+                entries = intake.new_entries(state, grid, sight.survey.zone, sight.as_of, now)
+                stamps = [entry["sent"] for entry in entries if entry["kind"] == "row"]
+                if not sight.thorough and any(abs(sent - now) > _ODD_STAMP for sent in stamps):
+                    self.lookout.forget()
+                    return False
+                # Whatever its stamp says, a row was sent before it was read.
+                match.record_all([entry | {"sent": min(entry["sent"], now)} for entry in entries])
+                self._responses = grid
+        except JournalError:
+            raise
+        except Problem as problem:
+            match.flag("responses", f"{problem} Until then no row is taken and nothing is settled.")
+            self.lookout.forget()
+            return False
+        match.flag("responses", None)
+        if sight.thorough:
+            self._inspected_at = sight.as_of
+        return True
+
+    def _commands(self, sight: Sight) -> CommandTab | None:
+        try:
+            tab = CommandTab(sight.commands)
+        except Problem as problem:
+            self.match.flag("commands", str(problem))
+            self.command_patch = None
+            return None
+        self.match.flag("commands", None)
+        return tab
+
+    def _run_commands(self, sight: Sight) -> None:
+        match, referee = self.match, self.match.state.referee
+        current = Draft(referee.phases_closed, referee.phase_for(HOST) or "the end")
+        recent = self._last_phase and sight.as_of - self.read_at < _SAME_BREATH
+        if tab := self._commands(sight):
+            written_for = self._last_phase if recent and self._last_phase else current
+            match.record_all(tab.entries(match.state, written_for, match.backend.now()))
+            self._answer(tab)
+        self._last_phase = Draft(referee.phases_closed, referee.phase_for(HOST) or "the end")
+
+    def _answer(self, tab: CommandTab) -> None:
+        self.command_patch = tab.patch(self.match.state)
+        self.match.changed |= bool(self.command_patch.blocks)
+
+    def _hold_for_disagreement(self, sight: Sight) -> None:
+        match = self.match
+        what = listed(match.state.disagreement[:3])
+        match.flag(
+            "replay",
+            f"The match is held: played again, it differs from what was announced (in {what}). "
+            "Go back to the version of sheetsync and of the game that it began with, "
+            "or run approve to accept the new scoring.",
+        )
+        if tab := self._commands(sight):
+            for row in tab.rows:
+                if (
+                    row.ticked
+                    and row.order.command == "approve"
+                    and row.number
+                    and row.number not in match.state.ran
+                ):
+                    match.record(kind="overruled", number=row.number, order=row.order)
+                    break
+            self._answer(tab)
+
+    def _provide_workbooks(self, now: float) -> None:
+        match, state = self.match, self.match.state
+        for viewer in state.viewers:
+            if viewer != HOST and (not state.place(viewer) or places.given(state, viewer)):
+                if now < self._provide_at:
+                    return
+                try:
+                    places.provide(match, viewer)
+                    match.flag(f"provide/{viewer}", None)
+                except BackendError as error:
+                    self._provide_at = now + (120 if error.lasting else 10)
+                    mend = (
+                        "You can make an empty one, share it with this account, and name it under [google]."
+                    )
+                    match.flag(f"provide/{viewer}", f"{places.label(viewer)} cannot be made: {error}. {mend}")
+
+    def _flag_edits(self) -> None:
+        state = self.match.state
+        recent = [edit for edit in state.edits if edit["phases_closed"] >= state.referee.phases_closed - 1]
+        zone = state.referee.schedule.timezone
+        rows = listed(
+            f"{edit['player'] or 'nobody'}'s of {stamp(edit['sent'], zone)}" for edit in recent[-5:]
+        )
+        problem = (
+            f"Rows were changed after they were read: {rows}. Each counts as first seen. See submit and void."
+        )
+        self.match.flag("edits", problem if recent else None)

@@ -1,0 +1,153 @@
+"""The tick: every match is read when its turn comes, and then the most pressing writes go out."""
+
+import traceback
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from engines.words import HOST
+from sheetsync.backends import Backend
+from sheetsync.clock import LANES, Clock
+from sheetsync.errors import Problem
+from sheetsync.worker import pace, places
+from sheetsync.worker.hosted import Hosted, log
+from sheetsync.worker.mirror import Superseded
+from sheetsync.worker.outbox import Outbox, Write
+from sheetsync.worker.poller import Poller
+
+_AFTER_THE_END = 86_400
+"""How long a finished match is still served, so that the host can undo its last phase."""
+
+Courier = Callable[[Hosted, bool], None]
+"""Passes news on after each poll and its writes, without waiting. With True, only to the host."""
+
+
+@dataclass(eq=False)
+class Post:
+    match: Hosted
+    poller: Poller
+    outbox: Outbox
+    next_poll: float = 0
+    duels: int = 0
+    """The most that have run at once in this stretch of live play: in lockstep, some are always waiting."""
+
+
+class Worker:
+    def __init__(self, matches: Sequence[Hosted], clock: Clock, courier: Courier | None = None) -> None:
+        self.clock = clock
+        self._courier = courier
+        self.posts: list[Post] = []
+        for match in matches:
+            if not match.state.place(HOST):
+                if not places.given(match.state, HOST):
+                    raise Problem(f"{match.path} has no workbooks yet. Run: sheetsync setup {match.path}")
+                places.provide(match, HOST)
+            poller = Poller(match)
+            self.posts.append(Post(match, poller, Outbox(match, poller)))
+
+    @property
+    def active(self) -> list[Post]:
+        return [post for post in self.posts if not post.match.stopped]
+
+    @property
+    def settled(self) -> bool:
+        """Whether every match has been read, and all that was due is done and published."""
+        return not any(
+            not post.poller.in_touch or post.outbox.pending or post.poller.due_now(post.match.backend.now())
+            for post in self.active
+        )
+
+    @property
+    def stuck(self) -> bool:
+        """Whether all that is left undone has failed in a way that the host has been told of."""
+        return all(post.outbox.stuck for post in self.active)
+
+    def tick(self, read_all: bool = False) -> None:
+        now = self.clock.monotonic()
+        due = [
+            post
+            for post in self.active
+            if read_all or now >= post.next_poll or post.poller.due_now(post.match.backend.now())
+        ]
+        for post in due:
+            post.match.reread_file()
+        for post, sight in zip(due, self.clock.together([post.poller.look for post in due]), strict=True):
+            with self._guard(post):
+                post.poller.take(sight, self.clock.now())
+                post.outbox.journal_problems()
+        for backend in dict.fromkeys(post.match.backend for post in self.active):
+            posts = [post for post in self.active if post.match.backend is backend]
+            if due:
+                self._plan_polls(posts, due, now)
+            live = any(pace.live(post.match.state.referee) for post in posts)
+            # Between live polls, a write would only hold up the next read.
+            if due or not live:
+                self._publish(backend, posts, live)
+        for post in due:
+            if self._courier:
+                with self._guard(post):
+                    host_only = post.outbox.silenced or not post.poller.in_touch or bool(post.match.stopped)
+                    self._courier(post.match, host_only)
+            self._let_go_if_over(post)
+
+    def _plan_polls(self, posts: list[Post], polled: list[Post], now: float) -> None:
+        for post, interval in zip(
+            posts, pace.intervals([each.match.state.referee for each in posts]), strict=True
+        ):
+            running = pace.duels(post.match.state.referee)
+            post.duels = max(post.duels, running) if running else 0
+            if post in polled:
+                # Keeps to the beat, since ticks do not fall exactly on it.
+                late = now - post.next_poll
+                post.next_poll = now + interval - (late if 0 <= late < interval / 2 else 0)
+
+    def _publish(self, backend: Backend, posts: list[Post], live: bool) -> None:
+        # First each result goes into its mirror. Only then may anyone see it.
+        self._send(backend, [post for post in posts if post.outbox.unsafe], posts, live)
+        self._send(backend, [post for post in posts if not post.outbox.unsafe], posts, live)
+
+    def _send(self, backend: Backend, ready: list[Post], posts: list[Post], live: bool) -> None:
+        writes: list[Write] = []
+        for post in ready:
+            with self._guard(post):
+                writes += post.outbox.writes(self.clock.monotonic())
+        if not writes:
+            return
+        writes.sort(key=lambda write: (not write.urgent, write.rank))
+        urgent = sum(write.urgent for write in writes)
+        room = backend.spare_writes(*pace.kept_back(sum(post.duels for post in posts)))
+        writes = writes[: min(backend.spare_writes(), max(urgent, min(room, LANES) if live else room))]
+
+        told = dict.fromkeys(write.outbox for write in writes if write.viewer != HOST)
+        sent_at = {outbox: outbox.announce_sending() for outbox in told}
+        writes = [write for write in writes if write.viewer == HOST or not write.outbox.silenced]
+        results = list(zip(writes, self.clock.together([write.send for write in writes]), strict=True))
+        for outbox in dict.fromkeys(write.outbox for write in writes):
+            own = [each for each in results if each[0].outbox is outbox]
+            outbox.settle(own, sent_at.get(outbox), self.clock.monotonic())
+
+    def _let_go_if_over(self, post: Post) -> None:
+        ended = post.match.state.referee.ended_at
+        if ended is not None and post.poller.read_at > ended + _AFTER_THE_END and not post.outbox.pending:
+            self._stop(post, "The match is over.", failed=False)
+
+    def _stop(self, post: Post, why: str, failed: bool = True) -> None:
+        post.match.stopped, post.match.failed = why, failed
+        log.warning("%s: %s", post.match.state.settings.name, why)
+
+    @contextmanager
+    def _guard(self, post: Post) -> Iterator[None]:
+        """One match's trouble must not stop the others."""
+        try:
+            yield
+        except Superseded:
+            self._stop(
+                post, "Another worker has this match, so this one stops. To take it back, use recover."
+            )
+        except Exception as error:
+            # The message is left out, since it could quote a secret.
+            frame = traceback.extract_tb(error.__traceback__)[-1]
+            where = f"{type(error).__name__} in {Path(frame.filename).name}, line {frame.lineno}"
+            self._stop(post, f"The match is held by a fault in the code ({where}). No move is lost.")
+            post.outbox.last_words()
