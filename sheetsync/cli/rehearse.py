@@ -1,0 +1,33 @@
+"""The command that serves a match in a browser."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option, echo
+
+
+def rehearse(
+    match: Annotated[Path, Argument(help="The match file.", metavar="MATCH")],
+    play: Annotated[
+        list[str] | None, Option(metavar="NAME", help="A seat that you play. Repeat it for more.")
+    ] = None,
+    port: Annotated[int, Option(min=0, max=65_535, help="By default, any free one.", show_default=False)] = 0,
+    no_browser: Annotated[bool, Option("--no-browser", help="Only print the links.")] = False,
+) -> None:
+    """Try the match in a browser on this machine, with bots in the empty seats."""
+    import webbrowser
+
+    from engines.words import PUBLIC
+    from sheetsync import matchfile
+    from sheetsync.rehearsal import server
+    from sheetsync.worker.scheduler import stop_on_signals
+
+    with server.serving(matchfile.read(match), play or (), port) as rehearsal:
+        stop = stop_on_signals()
+        echo(f"Rehearsing {rehearsal.settings.name}. Nothing is saved or sent. Press Ctrl+C to stop.\n")
+        echo(f"Host: {rehearsal.host_url}\nPublic: {rehearsal.urls[PUBLIC]}")
+        for player in rehearsal.humans:
+            echo(f"{player}: {rehearsal.urls[player]}")
+        if not no_browser:
+            webbrowser.open(rehearsal.host_url)
+        rehearsal.run(stop)

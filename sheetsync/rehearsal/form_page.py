@@ -1,0 +1,71 @@
+"""The form, which behaves as Google's does: prefilled by its link, and asked a section at a time."""
+
+from collections.abc import Mapping, Sequence
+
+from flask import Blueprint, abort, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from sheet_templates.form import Item, Section
+from sheetsync.rehearsal.match import Rehearsal
+
+Answers = Mapping[int, str]
+
+
+def blueprint(rehearsal: Rehearsal) -> Blueprint:
+    pages = Blueprint("form", __name__)
+    sections = {section.id: section for section in rehearsal.sandbox.form.sections}
+    opening = rehearsal.sandbox.form.sections[0]
+
+    def draw(section: Section, answers: Answers, unanswered: Sequence[Item] = ()) -> str:
+        asked = {item.id for item in section.items}
+        return render_template(
+            "form.html",
+            opening=opening,
+            section=section,
+            answers=answers,
+            carried={id: text for id, text in answers.items() if id not in asked},
+            unanswered=unanswered,
+        )
+
+    @pages.get("/form")
+    def begin() -> str:
+        return draw(opening, _answers(request.args, rehearsal.sandbox.form.sections))
+
+    @pages.post("/form")
+    def go_on() -> ResponseReturnValue:
+        answers = _answers(request.form, rehearsal.sandbox.form.sections)
+        section = sections.get(request.form.get("section", -1, int)) or abort(400)
+        if "back" in request.form:
+            return draw(opening, answers)
+        if unanswered := _unanswered(opening, answers):
+            return draw(opening, answers, unanswered), 422
+        chosen = next(sections[item.routes[answers[item.id]] or 0] for item in opening.items if item.routes)
+        if section is not chosen:
+            return draw(chosen, answers)
+        if unanswered := _unanswered(chosen, answers):
+            return draw(chosen, answers, unanswered), 422
+        # What was prefilled or typed in a section that is off the route is not sent.
+        rehearsal.submit({item.id: answers.get(item.id, "") for item in (*opening.items, *chosen.items)})
+        # So that reloading the next page does not send it again.
+        return redirect(url_for(".sent"), 303)
+
+    @pages.get("/form/sent")
+    def sent() -> str:
+        return render_template("sent.html", opening=opening)
+
+    return pages
+
+
+def _answers(entries: Mapping[str, str], sections: Sequence[Section]) -> Answers:
+    """By question id. An answer that is not among its question's choices is dropped."""
+    answers = {}
+    for section in sections:
+        for item in section.items:
+            text = entries.get(f"entry.{item.id}", "").replace("\r\n", "\n")
+            if text in item.question.choices if item.question.choices else text.strip():
+                answers[item.id] = text
+    return answers
+
+
+def _unanswered(section: Section, answers: Answers) -> list[Item]:
+    return [item for item in section.items if item.question.required and item.id not in answers]
