@@ -15,6 +15,10 @@ class ChessClock:
     def running(self) -> bool:
         return bool(self._spans) and self._spans[-1][1] == math.inf
 
+    @property
+    def began(self) -> float | None:
+        return self._spans[0][0] if self._spans else None
+
     def run(self, at: float) -> None:
         if self._spans and self._spans[-1][1] >= at:
             at = self._spans.pop()[0]

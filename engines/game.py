@@ -35,6 +35,9 @@ class Game(ABC):
     secrets: ClassVar[Mapping[str, "Secret"]] = {}
     """What the leak test tries, beyond the secrets of every game."""
 
+    host_keeps_score: ClassVar[bool] = False
+    """If so, a score that the host enters is not marked as a correction."""
+
     rules: Rules
     """Annotate it with your own subclass of `Rules` to give the game settings."""
 

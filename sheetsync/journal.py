@@ -36,6 +36,11 @@ def path_beside(match: Path) -> Path:
     return match.with_suffix(".journal.sqlite")
 
 
+def handed_over_beside(match: Path) -> Path:
+    """The file that tells a finished match's worker that the season has moved on."""
+    return match.with_suffix(".handed-over")
+
+
 def _chained(previous: str, body: str) -> str:
     return hashlib.sha256((previous + body).encode()).hexdigest()
 

@@ -5,6 +5,7 @@ import tomllib
 import unicodedata
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from itertools import takewhile
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 from zoneinfo import ZoneInfo
@@ -19,10 +20,12 @@ from sheetsync.catalog import Kit
 from sheetsync.errors import Problem
 from sheetsync.files import read_text
 from sheetsync.schedule import Schedule, phase_kind
+from sheetsync.season import ledger
+from sheetsync.season.ledger import Ledger, Past
 
 R = TypeVar("R", bound=Rules)
 
-FIXED = {"game", "name", "players", "start", "seed", "garnets", "schedule", "rules"}
+FIXED = {"game", "name", "players", "start", "seed", "garnets", "schedule", "rules", "past"}
 """The keys that are journaled, and cannot change once the match has begun."""
 
 
@@ -51,7 +54,7 @@ def _email(text: str) -> str:
     return text.strip().lower()
 
 
-def _file_id(text: str) -> str:
+def file_id(text: str) -> str:
     """Hosts paste the whole address as often as the id in it."""
     match = re.search(r"/(?:d|folders)/([\w-]+)", text) or re.fullmatch(r"([\w-]+)", text.strip())
     if not match or match[1] == "e":
@@ -72,7 +75,7 @@ def _webhook(address: SecretStr) -> SecretStr:
 
 
 Email = Annotated[str, AfterValidator(_email)]
-FileId = Annotated[str, AfterValidator(_file_id)]
+FileId = Annotated[str, AfterValidator(file_id)]
 Webhook = Annotated[SecretStr, AfterValidator(_webhook)]
 Players = Annotated[list[Annotated[str, AfterValidator(_player)]], AfterValidator(_different)]
 
@@ -113,6 +116,9 @@ class MatchFile(Rules):
     rules: dict[str, Any] = {}
     google: Google = Google()
     discord: Discord = Discord()
+    season: str | None = None
+    past: list[Past] = []
+    """The season's earlier matches, which the ledger fills in."""
 
 
 @dataclass(frozen=True)
@@ -121,6 +127,8 @@ class Settings:
     kit: Kit
     checked_rules: Rules
     folder: Path
+    staged: Setup | None = None
+    """What a leak test starts its match from, in place of the file's."""
 
     @property
     def rules(self) -> dict[str, Any]:
@@ -144,7 +152,9 @@ class Settings:
         return start.replace(tzinfo=start.tzinfo or ZoneInfo(self.file.schedule.timezone)).timestamp()
 
     def setup(self, seed: str | None = None) -> Setup:
-        return Setup(self.players, self.checked_rules, self.seed if seed is None else seed, self.file.garnets)
+        return self.staged or Setup(
+            self.players, self.checked_rules, self.seed if seed is None else seed, self.file.garnets
+        )
 
     def with_rules(self, rules: dict[str, Any]) -> "Settings":
         return self.changed(rules=rules)
@@ -159,6 +169,11 @@ class Settings:
         for parent, key in ((table, "emails"), (google, "players"), (discord, "players"), (discord, "pings")):
             parent[key] = {name: value for name, value in parent[key].items() if name in fixed["players"]}
         return check(table, self.folder, self.kit if fixed["game"] == self.file.game else None)
+
+    def people(self) -> dict[str, Any]:
+        """The keys that may change and that a recovery needs. Webhooks are too secret to back up."""
+        wanted: Any = {"hosts": True, "spectators": True, "emails": True}
+        return self.file.model_dump(include=wanted | {"google": {"shared_drive", "verified_emails"}})
 
     def fixed(self) -> dict[str, Any]:
         return self.file.model_dump(mode="json", include=FIXED)
@@ -202,13 +217,56 @@ def check(table: dict[str, Any], folder: Path, kit: Kit | None = None) -> Settin
     return Settings(file, kit, validated(kit.rules, file.rules, players, "rules"), folder)
 
 
-def read(path: Path) -> Settings:
+def read_table(path: Path) -> dict[str, Any]:
     text = read_text(path, limits.MATCH_FILE_BYTES)
     try:
-        return check(tomllib.loads(text), path.parent)
+        return tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
         curly = ' Use straight quotes ("), not curly ones.' if re.search("[=,[] *[“”]", text) else ""
         raise Problem(f"{path} is not valid TOML: {error}.{curly}") from None
+
+
+def read_ledger(path: Path) -> Ledger:
+    table = read_table(path)
+    try:
+        players = validated(_Roster, {"players": table.get("players", [])}, []).players
+        season = validated(Ledger, table | {"players": players}, players)
+        ledger.items(season.matches)
+    except (Problem, ValueError) as problem:
+        raise Problem(f"{path}: {problem}") from None
+    return season
+
+
+def _in_season(table: dict[str, Any], path: Path) -> Any:
+    """Fills in what the ledger gives. What the match file says itself comes first."""
+    book = path.parent / table["season"]
+    season = read_ledger(book)
+    before = list(
+        takewhile(lambda each: (book.parent / (each.file or "")).resolve() != path.resolve(), season.matches)
+    )
+    carry = ledger.carry(season.players, before)
+    players = table.get("players", list(carry.players))
+    books = [match.workbooks for match in before]
+    inherited = {
+        "garnets": {name: each for name, each in ledger.garnets(before).items() if name in players},
+        "rules": catalog.load(str(table.get("game")), path.parent).game.inherit(carry),
+        "google": {key: id for each in books for key in ("public", "spoiler") if (id := getattr(each, key))}
+        | {"players": {name: id for each in books for name, id in each.players.items() if name in players}},
+    }
+    past = [match.model_dump(exclude={"file", "workbooks"}) for match in before]
+    return _merged(inherited, table) | {"players": players, "past": past}
+
+
+def _merged(base: Any, over: Any) -> Any:
+    if isinstance(base, dict) and isinstance(over, dict):
+        return base | {key: _merged(base.get(key), value) for key, value in over.items()}
+    return over
+
+
+def read(path: Path) -> Settings:
+    table = read_table(path)
+    try:
+        return check(_in_season(table, path) if isinstance(table.get("season"), str) else table, path.parent)
     except Problem as problem:
         raise Problem(f"{path}: {problem}") from problem
 

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable
+from contextlib import closing
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -86,6 +87,12 @@ class State:
         """None also once a workbook has been replaced: its new code must not be written there."""
         place = self.places.get(viewer)
         return place if place and place.issue == self.issue(viewer) else None
+
+    def beat(self, now: float) -> bool:
+        """Sets the heartbeat, which moves only on the five minutes. Returns whether it moved."""
+        around = self.workbooks.around
+        before, around.heartbeat = around.heartbeat, None if self.referee.table.outcome else now // 300 * 300
+        return around.heartbeat != before
 
     def apply(self, entry: Entry) -> None:
         self.applied += 1
@@ -181,22 +188,28 @@ def settings_entry(settings: Settings, at: float) -> Entry:
     return {"kind": "settings", "at": at, "format": FORMAT, "settings": settings.fixed()}
 
 
-def journaled_settings(entries: Iterable[Entry], current: Settings | Path) -> Settings:
-    """The journal's settings, with the keys that may change taken from `current`, or none for a folder."""
+def journaled_settings(entries: Iterable[Entry], current: Settings) -> Settings:
+    """The journal's settings, with the keys that may change taken from `current`."""
     last = [entry for entry in entries if entry["kind"] == "settings"][-1]
     if last["format"] > FORMAT:
         raise Problem("This match was recorded by a newer sheetsync. Upgrade to open it.")
-    if isinstance(current, Path):
-        return matchfile.check(last["settings"], current)
     return current.under(last["settings"])
 
 
-def load(match: Path) -> State:
+def entries_beside(match: Path) -> list[Entry]:
     """For commands that only look. It takes no lock, so the worker may be running."""
-    settings = matchfile.read(match)
-    journal = Journal(path_beside(match)) if path_beside(match).exists() else Journal()
-    entries = list(journal.entries())
-    journal.close()
+    with closing(Journal(path_beside(match) if path_beside(match).exists() else None)) as journal:
+        entries = list(journal.entries())
     if not entries:
         raise Problem(f"{match} has not been set up. Run: sheetsync setup {match}")
-    return State(journaled_settings(entries, settings), entries)
+    return entries
+
+
+def load(match: Path) -> State:
+    """The match as its worker last left it."""
+    settings, entries = matchfile.read(match), entries_beside(match)
+    state = State(journaled_settings(entries, settings), entries)
+    state.workbooks.around.problems = state.problems
+    if state.last_written is not None:
+        state.beat(state.last_written)
+    return state

@@ -8,7 +8,7 @@ from engines.table import Table
 from engines.view import Receipt
 from engines.words import HOST
 from sheet_templates.grid import Workbook
-from sheetsync import catalog, matchfile, xlsx
+from sheetsync import catalog, checks, matchfile, xlsx
 from sheetsync.referee import commands, moves, views
 from sheetsync.referee.referee import Referee
 from sheetsync.workbooks import Workbooks
@@ -127,7 +127,6 @@ class Match:
 
 def check(game: type[Game] | str, matches: int = 3) -> None:
     """Runs the tests that every game must pass. A failure names the rule and the seed."""
-    from sheetsync.checks import failures
-
-    for failure in failures(matchfile.sample(_kit(game)), matches):
-        raise AssertionError(failure)
+    for _, failure in checks.results(matchfile.sample(_kit(game)), checks.seeds(matches)):
+        if failure:
+            raise AssertionError(failure)

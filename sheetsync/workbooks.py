@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from engines import View
 from engines.words import HOST, PUBLIC
 from sheet_templates.common import Cover
 from sheet_templates.form import Links
@@ -13,6 +14,7 @@ from sheet_templates.public import public_workbook, spoiler_workbook
 from sheetsync import codes
 from sheetsync.referee import views
 from sheetsync.referee.referee import Referee
+from sheetsync.season.tab import season_tab
 
 SPOILER = "spoiler, by invitation"
 """The spectators, as a viewer. No player can have this name, since it has a comma."""
@@ -54,14 +56,19 @@ class Workbooks:
 
     def of(self, viewer: str) -> Workbook:
         if viewer == HOST:
-            tabs = {player: self.of(player)[0] for player in self.referee.seats}
-            return self._draw(viewer, master_workbook, self.control_room(), tabs)
+            room, tabs = self.control_room(), {player: self.of(player)[0] for player in self.referee.seats}
+            return self._draw(viewer, master_workbook, room, tabs) + self._season(room.view)
         if viewer == SPOILER:
-            return self._draw(viewer, spoiler_workbook, views.spoiler(self.referee))
+            view = views.spoiler(self.referee)
+            return self._draw(viewer, spoiler_workbook, view) + self._season(view)
         view = views.view(self.referee, viewer)
         if viewer == PUBLIC:
-            return self._draw(viewer, public_workbook, view, self.around.heartbeat)
-        return self._draw(viewer, player_workbook, view, self.links(viewer))
+            return self._draw(viewer, public_workbook, view, self.around.heartbeat) + self._season(view)
+        return self._draw(viewer, player_workbook, view, self.links(viewer)) + self._season(view)
+
+    def _season(self, view: View) -> Workbook:
+        settings = self.referee.settings
+        return (season_tab(settings.file.past, settings.name, view),) if settings.file.past else ()
 
     def _draw(self, viewer: str, template: Callable[..., Workbook], *inputs: object) -> Workbook:
         if viewer not in self._drawn or self._drawn[viewer][0] != inputs:

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from sheetsync.cli import offline
+from sheetsync.cli import authoring, offline, online, rehearse, stored
 from sheetsync.errors import Problem
 
 app = typer.Typer(
@@ -17,7 +17,12 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 
-for command in (offline.demo, offline.games, offline.new, offline.resolve):
+for command in (
+    *(offline.demo, offline.games, offline.new, rehearse.rehearse),
+    *(online.login, online.setup, online.doctor, stored.links, online.run, stored.status),
+    *(offline.resolve, online.recover, stored.export, stored.verify),
+    *(authoring.scaffold, authoring.check, authoring.simulate),
+):
     app.command()(command)
 
 

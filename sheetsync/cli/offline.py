@@ -51,12 +51,25 @@ def games() -> None:
         echo(f"{name:24}{game.title}, {seats} players" + (f", by {game.designer}" if game.designer else ""))
 
 
-def new(game: Game, folder: Annotated[Path, Argument(metavar="DIR")]) -> None:
+def new(
+    game: Game,
+    folder: Annotated[Path, Argument(metavar="DIR")],
+    after: Annotated[Path | None, Option(help="The season's last match file, or its ledger.")] = None,
+) -> None:
     """Write a commented match.toml, valid as it stands."""
-    from sheetsync import starter
+    from sheetsync import matchfile, starter
+    from sheetsync.season.handover import next_match
 
-    path = starter.write(folder, starter.fresh(game, folder))
-    echo(f"Wrote {path}. Put in your players and the start time, then run: sheetsync setup {path}")
+    if after is None:
+        path = starter.write(folder, starter.fresh(game, folder))
+        echo(f"Wrote {path}. Put in your players and the start time, then run: sheetsync setup {path}")
+        return
+    path = next_match(game, folder, after)
+    try:
+        matchfile.read(path)
+    except Problem as problem:
+        echo(f"One thing does not follow from the season so far. {problem}")
+    echo(f"Wrote {path}. Check its start time and its rules, then run: sheetsync setup {path}")
 
 
 def resolve(

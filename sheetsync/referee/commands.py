@@ -205,9 +205,8 @@ def _adjust(call: Call, what: Literal["garnets", "score"]) -> str:
     if what == "garnets":
         referee.say("The host changed a garnet balance.", correction=True)
         return f"{player} now has {counted(referee.table.game.garnets[player], 'garnet')}."
-    referee.say(
-        f"The host changed {referee.table.game.alias(player)}'s score by {change:+}.", correction=True
-    )
+    game = referee.table.game
+    referee.say(f"{game.alias(player)}'s score changes by {change:+}.", correction=not game.host_keeps_score)
     return f"Changed {player}'s score by {change:+}."
 
 

@@ -90,7 +90,7 @@ def play(referee: Referee, receipt: Receipt, cells: Cells, now: float, by_host: 
         # A move that was sent later has arrived first.
         return referee.record(receipt._replace(status="replaced"))
     place = referee.record(receipt)
-    spent = timer.clocks[player].reserve_spent(at) if isinstance(timer, TurnTimer) and not by_host else 0
+    spent = timer.charge(player, at) if isinstance(timer, TurnTimer) and not by_host else 0
     replaced = referee.play(Played(sent, at, place, final, spent), now)
     if replaced and replaced.receipt is not None:
         referee.amend(replaced.receipt, status="replaced")

@@ -12,7 +12,7 @@ from engines.view import Notice, Receipt
 from engines.words import HOST, PUBLIC, listed
 from sheetsync.matchfile import Settings
 from sheetsync.referee.history import Begun, History, Played, Said
-from sheetsync.referee.timers import PhaseTimer, Timer, TurnTimer
+from sheetsync.referee.timers import PhaseTimer, Taken, Timer, TurnTimer
 
 # Two workbooks are never written at quite the same instant, though their clocks are meant to start together.
 _SAME_INSTANT = 1.0
@@ -49,6 +49,7 @@ class Referee:
         self.verdicts = 0
         """Counts the closes, forfeits and corrections: what must be safe before it is shown."""
         self.phases_closed = 0
+        self.turns: list[Taken] = []
         self.ended_at: float | None = None
 
     @property
@@ -245,6 +246,8 @@ class Referee:
         played = self.closing(timer)
         self.history.add(played)
         del self.timers[timer.prompt.key]
+        if isinstance(timer, TurnTimer):
+            self.turns += timer.taken(self.forfeits(timer))
         self.verdicts += played.undoable or self.table.outcome is not None
         if played.undoable:
             self.next_phase()

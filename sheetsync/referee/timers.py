@@ -2,7 +2,8 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
+from typing import NamedTuple
 
 from engines import Phase, Turn
 from engines.clocks import ChessClock
@@ -16,6 +17,18 @@ _PHASE_GRACE = 120
 _LIVE_GRACE = 5
 # A printed live time may be this much early before it is worth a write to mend it.
 _REPRINT = 5
+
+
+class Taken(NamedTuple):
+    """How one player's clock went in one turn, for settling a dispute."""
+
+    duel: str
+    name: str
+    player: str
+    began: float | None
+    used: float | None
+    """None if they forfeited."""
+    reserve: float
 
 
 class Timer(ABC):
@@ -139,6 +152,7 @@ class TurnTimer(Timer):
             player: ChessClock(allowed, max(0, schedule.reserve - spent.get(player, 0)))
             for player in turn.asks[0].who
         }
+        self._moved: dict[str, float] = {}
         self._printed: dict[str, float] = {}
         self._print(now)
 
@@ -152,6 +166,19 @@ class TurnTimer(Timer):
         if self.paused_at is not None or self.hold:
             return Clock(None, None, reserve)
         return Clock(self._printed[player] - reserve, self._printed[player], reserve)
+
+    def charge(self, player: str, at: float) -> float:
+        """Notes a move, and returns the reserve that it took."""
+        self._moved[player] = at
+        return self.clocks[player].reserve_spent(at)
+
+    def taken(self, forfeits: Collection[str]) -> list[Taken]:
+        used = {player: self.clocks[player].used(at) for player, at in self._moved.items()}
+        return [
+            Taken(self.prompt.duel, self.prompt.name, player, clock.began, used.get(player), clock.reserve)
+            for player, clock in self.clocks.items()
+            if player in used or player in forfeits
+        ]
 
     def run_outs(self) -> dict[str, float]:
         times = {player: self.clocks[player].runs_out() for player in self.prompt.missing()}

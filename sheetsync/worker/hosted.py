@@ -12,7 +12,7 @@ from engines.words import listed
 from sheetsync import codes, matchfile
 from sheetsync.backends import Backend
 from sheetsync.errors import Problem
-from sheetsync.journal import Entry, Journal, path_beside
+from sheetsync.journal import Entry, Journal, handed_over_beside, path_beside
 from sheetsync.matchfile import Settings
 from sheetsync.replay import State, journaled_settings, settings_entry
 
@@ -56,6 +56,10 @@ class Hosted:
             raise
         match._lock = lock
         return match
+
+    @property
+    def handed_over(self) -> bool:
+        return self.path is not None and handed_over_beside(self.path).exists()
 
     def close(self) -> None:
         self.journal.close()
@@ -111,6 +115,7 @@ class Hosted:
                     f"The match file's {listed(edited)} changed after the start. That is ignored: undo it."
                 )
                 self.flag("file", problem if edited else None)
+                self.note("people", self.state.settings.people())
                 return
         settings = settings if settings.seed else settings.changed(seed=secrets.token_hex(16))
         if codes.guessable(settings.seed):
@@ -118,6 +123,7 @@ class Hosted:
         self.journal.append([settings_entry(settings, self.backend.now())])
         self._replay(settings)
         self.flag("file", None)
+        self.note("people", settings.people())
 
     def _replay(self, settings: Settings) -> None:
         self.state = State(journaled_settings(self.journal.entries(), settings), self.journal.entries())

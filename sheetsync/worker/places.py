@@ -21,7 +21,8 @@ def label(viewer: str) -> str:
 def wanted(state: State, viewer: str) -> Wanted:
     file = state.settings.file
     hosts, name = tuple(file.hosts), state.settings.name
-    tag = state.tag(f"{viewer}/{state.issue(viewer)}")
+    # A workbook that takes another's place has a tag of its own.
+    tag = state.tag(f"{viewer}/{state.places[viewer].id if viewer in state.places else ''}")
     if viewer == HOST:
         return Wanted(tag, f"{name} · Master", writers=hosts, hosts=hosts)
     if viewer == PUBLIC:

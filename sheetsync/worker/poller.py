@@ -15,7 +15,6 @@ from sheetsync.worker.command_tab import CommandTab
 from sheetsync.worker.hosted import Hosted
 from sheetsync.worker.lookout import Lookout, Sight
 
-HEARTBEAT = 300
 # A command first seen this soon after the last read was written before whatever that read then settled.
 _SAME_BREATH = 30
 # A new row stamped this far from the present makes us check the workbook's time zone.
@@ -24,8 +23,9 @@ _WRONG_CLOCK = 120
 
 
 class Poller:
-    def __init__(self, match: Hosted) -> None:
+    def __init__(self, match: Hosted, may_start: bool) -> None:
         self.match = match
+        self._may_start = may_start
         self.lookout = Lookout(match.backend)
         self.in_touch = False
         """Whether the last read worked. Nothing is published until one does."""
@@ -72,20 +72,17 @@ class Poller:
         self.mirrored = mirror.mirrored(sight.mirror, match.journal, sight.thorough)
         self.in_touch = True
         match.flag("read", None)
-        self._set_time(sight, clock_now)
+        self._check_clock(clock_now)
         try:
             self._act(sight)
             match.flag("journal", None)
         except JournalError as error:
             match.flag("journal", f"{error} Nothing is lost, and nothing is settled until it can be.")
+        match.changed |= match.state.beat(sight.as_of)
         self.read_at = sight.as_of
 
-    def _set_time(self, sight: Sight, clock_now: float) -> None:
-        match, around = self.match, self.match.state.workbooks.around
-        over = match.state.referee.table.outcome is not None
-        beat = None if over else sight.as_of // HEARTBEAT * HEARTBEAT
-        match.changed |= around.heartbeat != beat
-        around.heartbeat = beat
+    def _check_clock(self, clock_now: float) -> None:
+        match = self.match
         off = abs(match.backend.now() - clock_now)
         problem = (
             f"This machine's clock is about {length(round(off / 60) * 60)} off. Google's is used instead."
@@ -101,7 +98,8 @@ class Poller:
         trusted = self._take_rows(sight)
         self._run_commands(sight)
         due = state.referee.next_due()
-        if trusted and due is not None and due <= sight.as_of:
+        allowed = trusted and (self._may_start or state.referee.table.started)
+        if allowed and due is not None and due <= sight.as_of:
             if self._inspected_at >= due - state.referee.schedule.settle:
                 match.record(kind="due", read_at=sight.as_of)
             else:

@@ -34,7 +34,9 @@ class Post:
 
 
 class Worker:
-    def __init__(self, matches: Sequence[Hosted], clock: Clock, courier: Courier | None = None) -> None:
+    def __init__(
+        self, matches: Sequence[Hosted], clock: Clock, courier: Courier | None = None, may_start: bool = True
+    ) -> None:
         self.clock = clock
         self._courier = courier
         self.posts: list[Post] = []
@@ -43,7 +45,7 @@ class Worker:
                 if not places.given(match.state, HOST):
                     raise Problem(f"{match.path} has no workbooks yet. Run: sheetsync setup {match.path}")
                 places.provide(match, HOST)
-            poller = Poller(match)
+            poller = Poller(match, may_start)
             self.posts.append(Post(match, poller, Outbox(match, poller)))
 
     @property
@@ -71,7 +73,10 @@ class Worker:
             if read_all or now >= post.next_poll or post.poller.due_now(post.match.backend.now())
         ]
         for post in due:
+            if post.match.handed_over:
+                self._stop(post, "The season has moved on to its next match.", failed=False)
             post.match.reread_file()
+        due = [post for post in due if not post.match.stopped]
         for post, sight in zip(due, self.clock.together([post.poller.look for post in due]), strict=True):
             with self._guard(post):
                 post.poller.take(sight, self.clock.now())

@@ -1,0 +1,152 @@
+"""Makes the match's Google Form, and keeps it in line with the game's declared actions."""
+
+from collections.abc import Collection, Sequence
+from typing import Any
+
+from sheet_templates.form import Item, Section
+from sheetsync.backends.google.batch import Json
+from sheetsync.backends.google.drive import Drive
+from sheetsync.backends.google.transport import Transport
+from sheetsync.errors import Problem
+
+_FORMS = "https://forms.googleapis.com/v1/forms"
+
+
+def _hex(id: int) -> str:
+    return f"{id:08x}"
+
+
+def _line(text: str) -> str:
+    """Forms refuses a line break in a title or a choice."""
+    return " ".join(text.split())
+
+
+def _option(choice: str, item: Item) -> Json:
+    if item.routes is None:
+        return {"value": choice}
+    section = item.routes[choice]
+    return {"value": choice} | (
+        {"goToAction": "SUBMIT_FORM"} if section is None else {"goToSectionId": _hex(section)}
+    )
+
+
+def _question(item: Item) -> Json:
+    title, help, required, choices, long = item.question
+    kind: Json = {"textQuestion": {"paragraph": long}}
+    if choices:
+        # Radio buttons take one tap, and a drop-down two.
+        look = "RADIO" if len(choices) <= 8 or item.routes else "DROP_DOWN"
+        kind = {"choiceQuestion": {"type": look, "options": [_option(choice, item) for choice in choices]}}
+    question = {"questionId": _hex(item.id), "required": required, **kind}
+    # An item and its question may not share an id.
+    return _item(item.id ^ 0x40000000, title, help) | {"questionItem": {"question": question}}
+
+
+def _item(id: int, title: str, help: str) -> Json:
+    return {"itemId": _hex(id), "title": _line(title), "description": help}
+
+
+def items(sections: Sequence[Section]) -> list[Json]:
+    found: list[Json] = []
+    for section in sections:
+        if section.id:
+            found.append(_item(section.id, section.title, section.help) | {"pageBreakItem": {}})
+        found += map(_question, section.items)
+    return found
+
+
+def _bare(value: Any) -> Any:
+    """Without what Google leaves out of a reply: empty text and false."""
+    if isinstance(value, dict):
+        return {key: _bare(item) for key, item in value.items() if item not in ("", False)}
+    return [_bare(item) for item in value] if isinstance(value, list) else value
+
+
+def changes(present: Sequence[Json], wanted: Sequence[Json], ours: Collection[str] = ()) -> list[Json]:
+    """The requests that turn the form's items into those wanted. Of the rest, only `ours` are deleted."""
+    order = [item["itemId"] for item in present]
+    current = {item["itemId"]: item for item in present}
+    requests, place = [], 0
+    for item in wanted:
+        if item["itemId"] not in current:
+            # A choice may only lead to a section that exists, so it gets its routes in the second pass.
+            created = current[item["itemId"]] = _without_sections(item)
+            requests.append({"createItem": {"item": created, "location": {"index": place}}})
+            order.insert(place, item["itemId"])
+        place = order.index(item["itemId"]) + 1
+    for item in wanted:
+        if _bare(current[item["itemId"]]) != _bare(item):
+            mask = "title,description" + (",questionItem.question" if "questionItem" in item else "")
+            location = {"index": order.index(item["itemId"])}
+            requests.append({"updateItem": {"item": item, "location": location, "updateMask": mask}})
+    stale = set(ours) - {item["itemId"] for item in wanted}
+    gone = [index for index, id in enumerate(order) if id in stale]
+    return requests + [{"deleteItem": {"location": {"index": index}}} for index in reversed(gone)]
+
+
+def _without_sections(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _without_sections(item) for key, item in value.items() if key != "goToSectionId"}
+    return [_without_sections(item) for item in value] if isinstance(value, list) else value
+
+
+class Forms:
+    def __init__(self, transport: Transport, drive: Drive) -> None:
+        self._transport = transport
+        self._drive = drive
+
+    def make(self, tag: str, title: str, tried_at: float | None) -> str:
+        # A form cannot be tagged as it is made, so it goes by its tag until it is filed.
+        info = {"title": _line(title), "documentTitle": f"sheetsync {tag}"}
+        found = self._drive.find(f"name = '{info['documentTitle']}'", tried_at)
+        return found or str(self._transport.json("post", _FORMS, {"info": info}, repeatable=False)["formId"])
+
+    def file(self, form: str, name: str, folder: str) -> None:
+        parents = self._drive.call("get", f"/{form}", fields="parents").get("parents", [])
+        if folder not in parents:
+            leaving = {"removeParents": ",".join(parents)} if parents else {}
+            self._drive.call("patch", f"/{form}", {"name": name}, True, addParents=folder, **leaving)
+
+    def get(self, form: str) -> Json:
+        found: Json = self._transport.json("get", f"{_FORMS}/{form}")
+        return found
+
+    def fill(self, form: str, sections: Sequence[Section], ours: Collection[str], verified: bool) -> None:
+        """`ours` are the items that set-up has ever put in it."""
+        present = self.get(form).get("items", [])
+        ids = [item["itemId"] for item in present]
+        if not set(ids) & set(ours):
+            if len(ids) > 1:
+                raise Problem("google.form: that form has questions of its own. Give a new, empty one.")
+            # A form made by hand comes with one blank question.
+            ours = [*ours, *ids]
+        info = {"title": _line(sections[0].title), "description": sections[0].help}
+        settings = {"emailCollectionType": "VERIFIED" if verified else "DO_NOT_COLLECT"}
+        requests = [
+            {"updateFormInfo": {"info": info, "updateMask": "title,description"}},
+            {"updateSettings": {"settings": settings, "updateMask": "emailCollectionType"}},
+            *changes(present, items(sections), ours),
+        ]
+        self._transport.json("post", f"{_FORMS}/{form}:batchUpdate", {"requests": requests}, repeatable=False)
+
+    def publish(self, form: str) -> None:
+        state = {"publishState": {"isPublished": True, "isAcceptingResponses": True}}
+        self._transport.json("post", f"{_FORMS}/{form}:setPublishSettings", {"publishSettings": state})
+        if not self.open_to_all(form):
+            # This lets anyone respond. It gives no access to the form's file or its responses.
+            self._drive.call(
+                "post", f"/{form}/permissions", {"type": "anyone", "role": "reader", "view": "published"}
+            )
+
+    def open_to_all(self, form: str) -> bool:
+        listed = self._drive.call(
+            "get",
+            f"/{form}/permissions",
+            includePermissionsForView="published",
+            fields="permissions(type,view)",
+        )
+        return any(each["type"] == "anyone" and each.get("view") for each in listed.get("permissions", []))
+
+
+def edit_url(form: str) -> str:
+    return f"https://docs.google.com/forms/d/{form}/edit"

@@ -1,0 +1,40 @@
+"""The tests that every game must pass."""
+
+import traceback
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+
+from sheetsync.checks import basics, leaks
+from sheetsync.checks.stage import Broken
+from sheetsync.matchfile import Settings
+
+RULES: dict[str, Callable[[Settings, str], None]] = {
+    "It ends": basics.ends,
+    "It ends in silence": basics.ends_in_silence,
+    "It replays the same": basics.replays,
+    "Its form is valid": basics.form_is_valid,
+    "Bots' moves are legal": basics.moves_are_legal,
+    "No secret leaks": leaks.check,
+}
+
+
+def seeds(count: int) -> list[str]:
+    return [f"check-{number}" for number in range(1, count + 1)]
+
+
+def results(settings: Settings, tried: Sequence[str]) -> Iterator[tuple[str, str | None]]:
+    """Each rule, with how it failed or None."""
+    for rule in RULES:
+        yield rule, next(filter(None, (failure(rule, settings, seed) for seed in tried)), None)
+
+
+def failure(rule: str, settings: Settings, seed: str) -> str | None:
+    try:
+        RULES[rule](settings.changed(seed=seed), seed)
+    except Broken as broken:
+        return f"{rule}: failed with the seed {seed}. {broken}"
+    except Exception as error:
+        frame = traceback.extract_tb(error.__traceback__)[-1]
+        where = f"{Path(frame.filename).name}, line {frame.lineno}"
+        return f"{rule}: failed with the seed {seed}. {type(error).__name__} in {where}: {error}"
+    return None

@@ -1,0 +1,82 @@
+"""The leak test: two matches that differ only in a secret look the same to whoever may not know it."""
+
+import itertools
+from collections.abc import Iterator
+
+from engines import Dice, Sent, Story, Twin, View
+from engines.words import PUBLIC
+from sheet_templates.messages import messages
+from sheetsync.checks.basics import played
+from sheetsync.checks.common_secrets import NONSENSE, SECRETS
+from sheetsync.checks.stage import Broken, Stage
+from sheetsync.matchfile import Settings
+from sheetsync.referee import views
+
+
+def twins(settings: Settings, seed: str) -> Iterator[tuple[str, Story, Twin]]:
+    story = played(settings)
+    for name, secret in (SECRETS | dict(settings.kit.game.secrets)).items():
+        if twin := secret(story, Dice(seed, f"twin/{name}")):
+            yield name, story, twin
+
+
+def check(settings: Settings, seed: str) -> None:
+    for name, story, twin in twins(settings, seed):
+        try:
+            compare(settings, story, twin)
+        except Broken as broken:
+            raise Broken(f"The secret is {name}. {broken}") from None
+
+
+def compare(settings: Settings, story: Story, twin: Twin) -> dict[str, int]:
+    """Returns, for each viewer who may not know, after how many steps they were last compared."""
+    stages = (Stage(settings, story), Stage(settings, twin.story))
+    watched = [viewer for viewer in (PUBLIC, *settings.players) if viewer not in twin.knowers]
+    pairs = list(zip(story.steps, twin.story.steps, strict=False))[: twin.steps]
+    same_start = story.setup == twin.story.setup
+    first = next((at for at, (a, b) in enumerate(pairs) if a != b), len(pairs)) if same_start else 0
+    for place in range(first):
+        for stage, step in zip(stages, pairs[place], strict=True):
+            stage.take(step)
+    # What a viewer had been told before the matches parted gives nothing away.
+    heard = {
+        viewer: len(views.view(stages[0].referee, viewer).told) if same_start else 0 for viewer in watched
+    }
+    compared = dict.fromkeys(watched, first)
+
+    for place in range(first, len(pairs) + 1):
+        for viewer in list(watched):
+            seen = [views.view(stage.referee, viewer) for stage in stages]
+            if any(twin.reveals(told.fact) for view in seen for told in view.told[heard[viewer] :]):
+                watched.remove(viewer)
+                continue
+            heard[viewer], compared[viewer] = min(len(view.told) for view in seen), place
+            # A layout is given nothing but the view, so the same views need not be drawn.
+            if seen[0] != seen[1] and (difference := _difference(stages, seen)):
+                who = "The public" if viewer == PUBLIC else viewer
+                raise Broken(
+                    f"{who} can tell after step {place}, in {seen[0].phase or 'the end'}: {difference}"
+                )
+        if place == len(pairs) or not watched:
+            break
+        receipts = [stage.take(step) for stage, step in zip(stages, pairs[place], strict=True)]
+        fates = {receipt and receipt.status == "rejected" for receipt in receipts}
+        meant = [step for step in pairs[place] if isinstance(step, Sent) and step.action != NONSENSE]
+        if len(fates) > 1 and len(meant) == 2 and not any(step.player in watched for step in meant):
+            # From here on the matches differ in more than the secret.
+            break
+    return compared
+
+
+def _difference(stages: tuple[Stage, Stage], seen: list[View]) -> str | None:
+    viewer = seen[0].viewer
+    books = [stage.workbooks.of(viewer) for stage in stages]
+    for one, other in itertools.zip_longest(*books):
+        if one is None or other is None or one[:2] != other[:2]:
+            return "the workbooks have different tabs."
+        for rows in itertools.zip_longest(one.rows, other.rows, fillvalue=()):
+            if rows[0] != rows[1]:
+                shown = (" | ".join(str(cell.value) for cell in row if cell.value != "") for row in rows)
+                return "the tab {} has “{}” in one match and “{}” in the other.".format(one.title, *shown)
+    sent = [messages(view, stages[0].now) for view in seen]
+    return "their Discord messages differ." if sent[0] != sent[1] else None

@@ -1,0 +1,50 @@
+"""The commands for writing a game."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Exit, Option, echo
+
+from sheetsync.cli.offline import AsJson, Game
+
+
+def scaffold(name: Annotated[str, Argument(metavar="NAME")]) -> None:
+    """Write NAME.py, a working game to edit, and its test."""
+    from sheetsync.scaffold import scaffold
+
+    game, test = scaffold(name, Path())
+    echo(f"Wrote {game} and {test}. Try: sheetsync demo {game}")
+
+
+def check(
+    game: Annotated[str, Argument(help="A game's id, a .py file, or a match file.", metavar="GAME")],
+    matches: Annotated[int, Option(min=1, help="How many seeds to try.")] = 3,
+    seed: Annotated[str | None, Option(help="Try only the seed that a failure named.")] = None,
+) -> None:
+    """Run the tests that every game must pass."""
+    from sheetsync import checks, matchfile
+
+    settings = matchfile.read(Path(game)) if game.endswith(".toml") else matchfile.sample(game)
+    passed = True
+    for rule, failure in checks.results(settings, [seed] if seed else checks.seeds(matches)):
+        echo(f"✗ {failure}" if failure else f"✓ {rule}")
+        passed &= not failure
+    raise Exit(0 if passed else 1)
+
+
+def simulate(
+    game: Game,
+    matches: Annotated[int, Option(min=1, max=1_000_000)] = 1000,
+    seed: str = "1",
+    changes: Annotated[
+        list[str] | None, Option("--set", metavar="KEY=VALUE", help="A rule to compare with the default.")
+    ] = None,
+    players: Annotated[int | None, Option(min=1, max=1_000)] = None,
+    out: Annotated[Path | None, Option(metavar="DIR", help="Where the CSV and the chart go.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Let bots play many matches, for balance."""
+    from sheetsync.simulate import run
+
+    out = out or (None if as_json else Path("sheetsync-simulation"))
+    run(game, matches=matches, seed=seed, changes=changes or [], players=players, out=out, as_json=as_json)

@@ -1,0 +1,97 @@
+"""The commands for a match on Google."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Exit, Option, echo
+
+from sheetsync.cli.offline import MatchPath
+from sheetsync.clock import SystemClock
+from sheetsync.errors import Problem
+
+Key = Annotated[Path | None, Option("--credentials", help="By default, the sign-in that login keeps.")]
+
+
+class _Terminal:
+    def say(self, text: str) -> None:
+        echo(text)
+
+    def wait(self, text: str) -> None:
+        typer.prompt(f"\n{text}\nPress Enter when that is done", default="", show_default=False)
+
+    def ask(self, question: str) -> str:
+        return str(typer.prompt(f"\n{question}"))
+
+
+def login(
+    client: Annotated[Path | None, Option(help="Your client file, to skip the Google Cloud steps.")] = None,
+    credentials: Key = None,
+    browser: Annotated[bool, Option(help="Open the sign-in page by itself.")] = True,
+) -> None:
+    """Sign in to Google, once. It guides you through the Google Cloud steps."""
+    from sheetsync.backends.google.credentials import token_path
+    from sheetsync.hosting.login import login
+
+    login(_Terminal(), client, credentials or token_path(), browser)
+
+
+def setup(match: MatchPath) -> None:
+    """Make and share the workbooks and the form. It is safe to run again."""
+    from sheetsync.hosting.setup import setup
+
+    setup(match, _Terminal(), SystemClock())
+
+
+def doctor(match: MatchPath) -> None:
+    """Check the credentials, the form, the workbooks and who can open them."""
+    from sheetsync.hosting.doctor import examine
+
+    healthy = True
+    for check, fault in examine(match, SystemClock()):
+        echo(f"✗ {check}: no. {fault}" if fault else f"✓ {check}")
+        healthy &= not fault
+    echo("Only you can check that the form's response editing and results summary are off.")
+    raise Exit(0 if healthy else 1)
+
+
+def run(
+    matches: Annotated[list[Path], Argument(metavar="MATCH...")],
+    once: Annotated[bool, Option("--once", help="Catch up and exit, as for cron.")] = False,
+) -> None:
+    """Run the worker."""
+    import logging
+
+    from sheetsync.hosting.run import opened
+    from sheetsync.worker.hosted import log
+    from sheetsync.worker.scheduler import run_once, serve, stop_on_signals
+
+    # Only our own log: a library's may quote a request's address.
+    handler = logging.StreamHandler()
+    handler.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
+    log.handlers, log.level = [handler], logging.INFO
+    with opened(matches, SystemClock()) as worker:
+        if once:
+            done = run_once(worker)
+        else:
+            stop = stop_on_signals()
+            log.info("The worker is running. Leave this window open; Ctrl+C stops it.")
+            serve(worker, stop)
+            log.info("The worker has stopped.")
+    raise Exit(1 if (once and not done) or any(post.match.failed for post in worker.posts) else 0)
+
+
+def recover(
+    master: Annotated[str, Argument(help="The master workbook's address.", metavar="MASTER")],
+    folder: Annotated[Path, Argument(metavar="DIR")],
+    credentials: Key = None,
+) -> None:
+    """Rebuild a match on this machine from its master workbook. The old worker then stops."""
+    from sheetsync.hosting.recover import recover
+    from sheetsync.matchfile import file_id
+
+    try:
+        id = file_id(master)
+    except ValueError as error:
+        raise Problem(f"MASTER: {error}.") from None
+    echo(f"Recovered. Start the worker: sheetsync run {recover(id, folder, credentials, SystemClock())}")

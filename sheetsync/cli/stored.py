@@ -1,0 +1,67 @@
+"""The commands that only read a match's journal. The worker may be running."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Exit, Option, echo
+
+from sheetsync.cli.offline import MatchPath
+
+
+def links(match: MatchPath) -> None:
+    """Print each player's link, ready to paste. To replace one, run relink in the master."""
+    from engines.words import HOST, PUBLIC
+    from sheetsync import replay
+    from sheetsync.workbooks import SPOILER
+
+    state = replay.load(match)
+    names = {
+        HOST: "Master (hosts only)",
+        PUBLIC: "Public (for everyone)",
+        SPOILER: "Spoilers (by invitation)",
+    }
+    for viewer in sorted(state.viewers, key=lambda viewer: viewer not in names):
+        place = state.place(viewer)
+        name = names.get(viewer) or f"{viewer}, this link is yours alone"
+        echo(f"{name}: {place.url}" if place else f"{viewer} has no workbook yet. Run the worker, or setup.")
+
+
+def status(match: MatchPath) -> None:
+    """Print the master's Status tab: phase, deadline, who is missing, problems and the heartbeat."""
+    from engines.words import HOST
+    from sheetsync import replay, terminal
+
+    terminal.show(replay.load(match).workbooks.of(HOST)[:1])
+
+
+def export(
+    match: MatchPath,
+    out: Annotated[
+        Path | None, Option(metavar="DIR", help="By default, export beside the match file.")
+    ] = None,
+    record: Annotated[bool, Option("--record", help="Also write the record. It shows every secret.")] = False,
+) -> None:
+    """Write each audience's workbook as .xlsx."""
+    from sheetsync import record as records
+    from sheetsync import replay, xlsx
+
+    state, out = replay.load(match), out or match.parent / "export"
+    out.mkdir(parents=True, exist_ok=True)
+    if record:
+        records.write(state, replay.entries_beside(match), out / "record.json")
+    saved = xlsx.save_all(state.workbooks, out, spoiler=True)
+    also = " and record.json" if record else ""
+    echo(f"Wrote {len(saved)} workbooks{also} to {out}. Only public.xlsx has no secrets.")
+
+
+def verify(
+    record: Annotated[Path, Argument(help="A record.json from export.", metavar="RECORD")],
+    published: Annotated[str | None, Option("--hash", help="The seed's hash, from the Rules tab.")] = None,
+) -> None:
+    """Replay a record, and confirm each draw and result."""
+    from sheetsync.record import verify
+
+    findings = list(verify(record, published))
+    for holds, text in findings:
+        echo(f"{'✓' if holds else '✗ NOT CONFIRMED:'} {text}")
+    raise Exit(0 if all(holds for holds, _ in findings) else 1)

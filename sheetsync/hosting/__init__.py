@@ -1,0 +1,1 @@
+"""What a host does around a match on Google: sign in, set up, check, run and recover it."""

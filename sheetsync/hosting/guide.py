@@ -1,0 +1,12 @@
+"""How set-up talks to the host."""
+
+from typing import Protocol
+
+
+class Guide(Protocol):
+    def say(self, text: str) -> None: ...
+
+    def wait(self, text: str) -> None:
+        """Asks the host to do something, and returns when they say that it is done."""
+
+    def ask(self, question: str) -> str: ...

@@ -1,0 +1,93 @@
+"""Rebuilds a match on a new machine, from the mirror in its master workbook."""
+
+import itertools
+import json
+from contextlib import closing
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+import tomlkit
+
+from engines.words import HOST
+from sheetsync import matchfile, starter
+from sheetsync.backends import BackendError, Range
+from sheetsync.backends.google import credentials
+from sheetsync.backends.google.backend import GoogleBackend
+from sheetsync.clock import Clock
+from sheetsync.errors import Problem
+from sheetsync.hosting import launcher
+from sheetsync.journal import Entry, Journal, Line, path_beside
+from sheetsync.worker import mirror
+from sheetsync.worker.hosted import Hosted, lock_beside
+from sheetsync.worker.scheduler import run_once
+from sheetsync.worker.worker import Worker
+
+
+def recover(master: str, folder: Path, key: Path | None, clock: Clock) -> Path:
+    """Returns the match file. A match file that is already there is kept."""
+    path = folder / "match.toml"
+    found = matchfile.read(path) if path.exists() else None
+    backend = GoogleBackend(
+        key or (credentials.path_for(found) if found else credentials.token_path()), clock, 90
+    )
+    lines = _mirrored(backend, master)
+    entries = [json.loads(line.body) for line in lines]
+    if [each["id"] for each in entries if each["kind"] == "place" and each["viewer"] == HOST][-1] != master:
+        raise Problem("That workbook is a copy of the master. Give the one that the form feeds.")
+    table = _match_file(entries, key)
+    matchfile.check(table, folder)
+    if found is None:
+        starter.write(
+            folder,
+            "# Recovered. Discord webhooks are not backed up: add them again.\n" + tomlkit.dumps(table),
+        )
+    elif found.seed not in ("", table["seed"]):
+        raise Problem(f"{path} is another match's file. Recover into an empty folder.")
+    _restore(path, lines)
+    with closing(Hosted.open(path, matchfile.read(path), backend)) as match:
+        # Once this is in the mirror, the old worker finds an entry that it lacks, and stops.
+        match.record(kind="recovered")
+        run_once(Worker([match], clock))
+        if match.failed:
+            raise Problem("The old worker wrote to the master at the same moment. Run recover again.")
+    launcher.write(path)
+    return path
+
+
+def _mirrored(backend: GoogleBackend, master: str) -> list[Line]:
+    try:
+        survey = backend.survey(master)
+        if (id := survey.find(mirror.TITLE)) is None:
+            raise Problem(f"That workbook has no {mirror.TITLE} tab. Give the address of the master.")
+        return mirror.lines(backend.read(master, [Range(survey.tabs[id])]).grids[0])
+    except BackendError as error:
+        raise Problem(f"The master cannot be read: {error}") from None
+
+
+def _filled(table: Any) -> Any:
+    """TOML has no way to say None."""
+    if isinstance(table, dict):
+        return {key: _filled(value) for key, value in table.items() if value is not None}
+    return list(map(_filled, table)) if isinstance(table, list) else table
+
+
+def _match_file(entries: list[Entry], key: Path | None) -> dict[str, Any]:
+    settings = [each["settings"] for each in entries if each["kind"] == "settings"][-1]
+    people = [each["value"] for each in entries if each["kind"] == "made" and each["what"] == "people"][-1]
+    table: dict[str, Any] = _filled(settings | people | {"start": datetime.fromisoformat(settings["start"])})
+    if key:
+        table["google"]["credentials"] = key.resolve().as_posix()
+    return table
+
+
+def _restore(path: Path, lines: list[Line]) -> None:
+    target, lock = path_beside(path), lock_beside(path)
+    try:
+        if target.exists():
+            names = (target.with_name(f"{target.name}.old{number}") for number in itertools.count(1))
+            target.rename(next(name for name in names if not name.exists()))
+        with closing(Journal(target)) as journal:
+            journal.restore(lines)
+    finally:
+        lock.release()

@@ -1,0 +1,154 @@
+"""Makes and shares a match's workbooks and form. Run again, it finishes the job and makes nothing twice."""
+
+from contextlib import closing
+from pathlib import Path
+
+from engines.words import HOST, listed
+from sheet_templates import form as template
+from sheetsync import matchfile
+from sheetsync.backends import BackendError, Wanted
+from sheetsync.backends.google import credentials, forms
+from sheetsync.backends.google.backend import UTC, GoogleBackend
+from sheetsync.backends.google.drive import FOLDER
+from sheetsync.clock import Clock
+from sheetsync.errors import Problem
+from sheetsync.hosting import launcher
+from sheetsync.hosting.guide import Guide
+from sheetsync.worker import places
+from sheetsync.worker.hosted import Hosted
+from sheetsync.worker.scheduler import run_once
+from sheetsync.worker.worker import Worker
+
+_NO_FILES = (
+    "A service account cannot own files, so it cannot make {what}. Either run `sheetsync login` and remove "
+    "google.credentials; or name a shared_drive under [google]; or make the files yourself, share them with "
+    "{address} as an editor, and name them under [google]. docs/hosting.md has the keys."
+)
+
+
+def setup(path: Path, guide: Guide, clock: Clock) -> None:
+    settings = matchfile.read(path)
+    backend = GoogleBackend(credentials.path_for(settings), clock, patience=90)
+    with closing(Hosted.open(path, settings, backend)) as match:
+        try:
+            _Setup(match, backend, guide, clock).run()
+        except BackendError as error:
+            raise Problem(f"Set-up stopped: {error}. Run it again, and it goes on from here.") from None
+    guide.say(f"Done. To start the worker, double-click {launcher.write(path)}")
+    guide.say(f"To get each player's link, run: sheetsync links {path}")
+
+
+class _Setup:
+    def __init__(self, match: Hosted, backend: GoogleBackend, guide: Guide, clock: Clock) -> None:
+        self.match, self.backend, self.guide, self.clock = match, backend, guide, clock
+        self.state = match.state
+        self.google = match.state.settings.file.google
+        self.forms = forms.Forms(backend.transport, backend.drive)
+
+    def run(self) -> None:
+        self._make_folder()
+        form = self._make_form()
+        for viewer in self.state.viewers:
+            self._make_workbook(viewer)
+        self._publish()
+        if form:
+            self._link(form)
+            self._hide_responses(form)
+        self._publish()
+        if self.match.problems:
+            raise Problem(" ".join(self.match.problems.values()))
+
+    def _make_folder(self) -> None:
+        state, address = self.state, self.backend.transport.service_address
+        lacking = [each for each in state.viewers if not state.place(each) and not places.given(state, each)]
+        if address and not self.google.shared_drive:
+            if lacking:
+                what = listed([*map(places.label, lacking[:2]), *(["the rest"] if lacking[2:] else [])])
+                raise Problem(_NO_FILES.format(what=what, address=address))
+        elif "folder" not in state.made:
+            wanted = Wanted(state.tag("folder"), f"{state.settings.name} (do not share this folder)")
+            drive, parent = self.backend.drive, self.google.shared_drive
+            folder = places.made_once(
+                self.match, wanted.tag, lambda at: drive.make(FOLDER, wanted, parent, at)
+            )
+            self.match.note("folder", folder)
+
+    def _make_form(self) -> str | None:
+        state, match, address = self.state, self.match, self.backend.transport.service_address
+        form: str | None = self.google.form or state.made.get("form")
+        if not form and "folder" not in state.made:
+            self.guide.say("No form is named under [google], so your own form must feed the master.")
+            return None
+        if not form:
+            tag, name = state.tag("form"), state.settings.name
+            try:
+                form = places.made_once(match, tag, lambda at: self.forms.make(tag, name, at))
+            except BackendError as error:
+                if address and error.status == 403:
+                    mend = f"Make an empty one, let {address} edit it, and name it as google.form."
+                    raise Problem(f"A service account cannot make the form. {mend}") from None
+                raise
+        match.note("form", form)
+        if not self.google.form:
+            self.forms.file(form, f"{state.settings.name} · Form", state.made["folder"])
+        sections = template.sections(state.settings.name, state.referee.table.game.actions.values())
+        ours = sorted(
+            {*state.made.get("form_items", ()), *(item["itemId"] for item in forms.items(sections))}
+        )
+        match.note("form_items", ours)
+        self.forms.fill(form, sections, ours, self.google.verified_emails)
+        self.backend.share(form, places.wanted(state, HOST))
+        self.forms.publish(form)
+        match.note("form_url", self.forms.get(form)["responderUri"])
+        self.guide.say("✓ the form")
+        return form
+
+    def _make_workbook(self, viewer: str) -> None:
+        state = self.state
+        try:
+            if (place := state.place(viewer)) and not places.given(state, viewer):
+                self.backend.share(place.id, places.wanted(state, viewer))
+            else:
+                places.provide(self.match, viewer, share_given=True)
+        except BackendError as error:
+            if (
+                viewer == HOST
+                or error.status != 404
+                or not state.place(viewer)
+                or places.given(state, viewer)
+            ):
+                raise BackendError(f"{places.label(viewer)}: {error}") from None
+            places.provide(self.match, viewer)
+        if viewer == HOST and self.google.master and "responses" not in state.made:
+            self._set_utc_if_empty(state.places[HOST].id)
+        self.guide.say(f"✓ {places.label(viewer)}")
+
+    def _set_utc_if_empty(self, master: str) -> None:
+        # Rows that are already there would keep their old zone's times.
+        if len(self.backend.survey(master).tabs) == 1:
+            self.backend.update(master, [UTC])
+
+    def _publish(self) -> None:
+        run_once(Worker([self.match], self.clock, may_start=False))
+
+    def _link(self, form: str) -> None:
+        master = self.state.places[HOST]
+        while (linked := self.forms.get(form).get("linkedSheetId")) != master.id:
+            other = "The form feeds another spreadsheet: choose Unlink form in its Responses menu first.\n"
+            self.guide.wait(
+                f"{other if linked else ''}Google lets only you link the form to the master.\n"
+                f"  1. Open {forms.edit_url(form)}\n"
+                "  2. Choose Responses, then Link to Sheets, then Select existing spreadsheet.\n"
+                f"  3. Pick “{places.wanted(self.state, HOST).title}”, or paste {master.url}"
+            )
+
+    def _hide_responses(self, form: str) -> None:
+        """No API can read or set these two, so the host's word has to do."""
+        if self.state.made.get("settings_checked") != form:
+            where = f"In {forms.edit_url(form)} choose Settings"
+            self.guide.wait(f"{where}, Responses. See that “Allow response editing” is OFF.")
+            self.guide.wait(
+                f"{where}, Presentation. See that “View results summary” is OFF.\n"
+                "  It would show every code and move to anyone who submits."
+            )
+            self.match.note("settings_checked", form)

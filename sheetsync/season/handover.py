@@ -1,0 +1,143 @@
+"""Starts the next match of a season: enters the last one in the ledger, and writes the new match file."""
+
+import os
+import re
+import tomllib
+from pathlib import Path
+from typing import Any
+
+import tomlkit
+
+from engines.words import PUBLIC
+from sheetsync import catalog, limits, matchfile, replay, starter
+from sheetsync.errors import Problem
+from sheetsync.files import read_text
+from sheetsync.journal import handed_over_beside
+from sheetsync.replay import State
+from sheetsync.season import ledger
+from sheetsync.workbooks import SPOILER
+
+_HEAD = """\
+# The season's ledger. Keep it secret. A match starts from the entries above its own, which you may edit.
+# For a match that was hosted by hand, add a [[matches]] entry. docs/seasons.md has the keys.
+
+"""
+
+
+def next_match(game: str, folder: Path, after: Path) -> Path:
+    """`after` is the finished match's file or, if the last match was hosted by hand, the ledger."""
+    if (folder / "match.toml").exists():
+        raise Problem(f"{folder / 'match.toml'} already exists. Choose another folder.")
+    document = tomlkit.parse(_without_samples(starter.fresh(game, folder), game))
+    book, previous = after, None
+    if "game" in matchfile.read_table(after):
+        book, previous = _enter(after), after
+    season = matchfile.read_ledger(book)
+    previous = previous or next(
+        (book.parent / each.file for each in reversed(season.matches) if each.file), None
+    )
+    if previous and previous.exists():
+        _carry_settings(document, previous, ledger.carry(season.players, season.matches).players)
+    document["season"] = _relative(book, folder)
+    return starter.write(folder, tomlkit.dumps(document))
+
+
+def _relative(path: Path, folder: Path) -> str:
+    return Path(os.path.relpath(path.resolve(), folder.resolve())).as_posix()
+
+
+def _without_samples(text: str, game: str) -> str:
+    """The ledger gives the players and garnets, and the rules that name a player."""
+    samples = "|".join(starter.sample_players(catalog.load(game)))
+    text = re.sub(
+        r"# These are sample players.*\nplayers = .*\n",
+        "# It gives the players and garnets.\nseason = ''\n",
+        text,
+    )
+    text = re.sub(r"# Opening balances.*\n\[garnets\]\n(.+\n)*\n", "", text)
+    return re.sub(rf'^(\w+ = .*"(?:{samples})")', r"# \1", text, flags=re.MULTILINE)
+
+
+def _enter(path: Path) -> Path:
+    state = replay.load(path)
+    if state.referee.table.outcome is None:
+        raise Problem(f"{path} is not finished, and only a finished match can enter the ledger.")
+    named = state.settings.file.season
+    book = path.parent / named if named else path.resolve().parent.parent / "season.toml"
+    if named:
+        document = tomlkit.parse(read_text(book, limits.FILE_BYTES))
+    elif book.exists() and _relative(path, book.parent) not in _files(book):
+        raise Problem(
+            f"{book} is another season's ledger. Keep each season's matches in a folder of their own."
+        )
+    elif book.exists():
+        return book
+    else:
+        earlier = [match.model_dump(exclude_defaults=True) for match in state.settings.file.past]
+        players = dict.fromkeys([*state.settings.players, *(each.get("eliminated") for each in earlier)])
+        document = tomlkit.parse(
+            _HEAD
+            + tomlkit.dumps({"players": list(filter(None, players)), "matches": earlier or tomlkit.aot()})
+        )
+    file = _relative(path, book.parent)
+    if not book.exists() or file not in _files(book):
+        document.setdefault("matches", tomlkit.aot()).append(_entry(state, file))
+        book.touch(mode=0o600)
+        book.write_text(tomlkit.dumps(document), encoding="utf-8")
+    # Its worker may still be running, and must leave the workbooks to the next match.
+    handed_over_beside(path).write_text("This match is in the ledger. Its worker has nothing more to do.\n")
+    return book
+
+
+def _files(book: Path) -> list[str | None]:
+    return [match.file for match in matchfile.read_ledger(book).matches]
+
+
+def _entry(state: State, file: str) -> dict[str, Any]:
+    outcome = state.referee.table.outcome
+    assert outcome
+    ids = {viewer: place.id for viewer in state.viewers if (place := state.place(viewer))}
+    players = {player: ids[player] for player in state.settings.players if player in ids}
+    entry = ledger.Past(
+        name=state.settings.name,
+        **{
+            key: getattr(outcome, key) for key in ("winners", "tokens", "candidate", "opponent", "eliminated")
+        },
+        items={player: [item] for player, item in outcome.prizes.items()},
+        garnets=state.referee.table.game.garnets.balances,
+    )
+    shared = {
+        name: ids[viewer] for name, viewer in (("public", PUBLIC), ("spoiler", SPOILER)) if viewer in ids
+    }
+    return entry.model_dump(exclude_defaults=True) | {
+        "file": file,
+        "workbooks": shared | {"players": players},
+    }
+
+
+def _carry_settings(document: tomlkit.TOMLDocument, previous: Path, alive: tuple[str, ...]) -> None:
+    """What belongs to the season's people and their habits, rather than to one game."""
+    state = replay.load(previous)
+    old = tomllib.loads(read_text(previous, limits.MATCH_FILE_BYTES))
+    google = state.settings.file.google
+    kept = google.model_dump(include={"shared_drive", "verified_emails"}, exclude_defaults=True)
+    if google.credentials:
+        kept["credentials"] = (previous.parent / Path(google.credentials).expanduser()).resolve().as_posix()
+    same = [player for player in alive if player in state.referee.seats]
+    original = [player for player in same if not state.referee.seats[player].substitute]
+    discord = {
+        key: {name: each for name, each in value.items() if name in original}
+        if isinstance(value, dict)
+        else value
+        for key, value in old.get("discord", {}).items()
+    }
+    tables = {
+        "emails": {player: email for player in same if (email := state.email(player))},
+        "schedule": {key: value for key, value in old.get("schedule", {}).items() if key != "phases"},
+        "discord": discord,
+        "google": kept,
+    }
+    for name, table in tables.items():
+        if table:
+            document.setdefault(name, {}).update(table)
+    document.update({key: old[key] for key in ("hosts", "spectators") if key in old})
