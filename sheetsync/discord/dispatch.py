@@ -1,0 +1,144 @@
+"""One match's messages: finds those that are new, journals them, and hands them to their channels."""
+
+from collections.abc import Iterable
+
+from engines.words import HOST
+from sheet_templates.messages import Message, alert, greeting, messages
+from sheetsync.clock import Clock
+from sheetsync.discord.channel import Channel
+from sheetsync.discord.ledger import Ledger
+from sheetsync.discord.posts import Line, without_codes
+from sheetsync.discord.routes import Route, routes
+from sheetsync.journal import JournalError
+from sheetsync.referee import views
+from sheetsync.worker.hosted import Hosted
+
+# A problem that is back this soon never really went. After a restart, too, each takes a while to show.
+_SAME_PROBLEM = 600
+_FLAG = "discord/"
+
+
+class Dispatch:
+    def __init__(self, match: Hosted, clock: Clock) -> None:
+        self.match = match
+        self.channels: dict[str, Channel] = {}
+        """By route id."""
+        self._clock = clock
+        self._ledger = Ledger(match)
+        self._seen: object = None
+        self._started = clock.monotonic()
+        self._troubled: dict[str, float] = {}
+        """When each of the worker's problems was last there."""
+
+    def run(self, host_only: bool) -> None:
+        now = self.match.backend.now()
+        if (circumstances := self._circumstances(host_only, now)) == self._seen:
+            return
+        # Taken first, since the channels' threads go on. What this pass journals costs one more.
+        self._seen = circumstances
+        usable = self._route()
+        try:
+            for route in usable:
+                if route.viewer != HOST and not host_only and self._offered(route.viewer):
+                    self._tell(route, now)
+            self._ledger.save()
+        except JournalError as error:
+            self._unwritable(error)
+        finally:
+            for route in usable:
+                if route.viewer == HOST:
+                    self._tell_host(route, now)
+
+    def _circumstances(self, host_only: bool, now: float) -> object:
+        """All that messages depend on. Reminders go by the minute."""
+        match = self.match
+        channels = [(channel.dead, channel.trouble) for channel in self.channels.values()]
+        problems = (*match.problems.values(), match.stopped)
+        return match.state, match.state.applied, problems, channels, host_only, now // 60
+
+    def _route(self) -> list[Route]:
+        """Opens and closes channels to match the file, and tells the host what is wrong with any."""
+        for id, channel in self.channels.items():
+            if channel.dead:
+                self._ledger.add(f"dead/{id}")
+        usable, problems = routes(self.match.state, self._ledger)
+        before = self.channels
+        self.channels = {route.id: before.get(route.id) or Channel(route.address) for route in usable}
+        for id in before.keys() - self.channels.keys():
+            before[id].close()
+        for key in self._ledger.under("now/"):
+            if key.split("/")[1] not in self.channels:
+                self._ledger.discard(key)
+
+        for route in usable:
+            if trouble := self.channels[route.id].trouble:
+                problems.append(f"{route.setting}: {trouble} The workbooks have everything.")
+        flags = {f"{_FLAG}{problem}": problem for problem in problems}
+        for key in [*flags, *(key for key in self.match.problems if key.startswith(_FLAG))]:
+            self.match.flag(key, flags.get(key))
+        return usable
+
+    def _offered(self, viewer: str) -> bool:
+        """A move is refused until its prompt has gone out to the workbooks, so Discord must not be first."""
+        return all(timer.offered is not None for timer in self.match.state.referee.timers_for(viewer))
+
+    def _tell(self, route: Route, now: float) -> None:
+        referee = self.match.state.referee
+        view = views.view(referee, route.viewer)
+        hello = greeting(referee.settings.name, route.viewer)
+        due = self._keyed(route, [hello, *messages(view, now)])
+        new = {key: message for key, message in due.items() if key not in self._ledger}
+        self._forget(route, due)
+        # The greeting goes last, so that a backlog which is half saved is still known for one.
+        self._ledger.save_with([*reversed(new)])
+        if hello in new.values() and (referee.phases_closed or view.receipts):
+            # A channel that joins in mid-match is told only how things stand.
+            new = {key: message for key, message in new.items() if message.standing}
+        self._send(route, new.values())
+
+    def _tell_host(self, route: Route, now: float) -> None:
+        """Unlike the others, the host is told even when the journal cannot be written."""
+        match, referee, moment = self.match, self.match.state.referee, self._clock.monotonic()
+        problems = [*match.problems.values(), *([match.stopped] if match.failed and match.stopped else [])]
+        alerts = {f"now/{route.id}/problem/{each.key}": each for each in map(alert, problems)}
+        self._troubled |= dict.fromkeys(alerts, moment)
+        recent = [
+            key
+            for key in self._ledger.under(f"now/{route.id}/problem/")
+            if moment - self._troubled.get(key, self._started) < _SAME_PROBLEM
+        ]
+        asked = [greeting(referee.settings.name, HOST)]
+        if not match.failed:  # or else it may be the game's code that failed
+            asked += [*map(alert, views.holds(referee)), *messages(views.view(referee, HOST), now)]
+        due = self._keyed(route, asked) | alerts
+        new = {key: message for key, message in due.items() if key not in self._ledger}
+        if not match.failed:
+            self._forget(route, [*due, *recent])
+        for key in new:
+            self._ledger.add(key)
+        try:
+            self._ledger.save()
+        except JournalError as error:
+            self._unwritable(error)
+        self._send(route, new.values())
+
+    def _unwritable(self, error: JournalError) -> None:
+        # In the worker's own words, so that the host hears of it once, whichever of us meets it.
+        self.match.flag("journal", f"{error} Nothing is lost, and nothing is settled until it can be.")
+        self._seen = None
+
+    @staticmethod
+    def _keyed(route: Route, due: Iterable[Message]) -> dict[str, Message]:
+        id = route.id
+        return {f"{'now' if each.standing else 'was'}/{id}/{each.key}": each for each in due}
+
+    def _forget(self, route: Route, kept: Iterable[str]) -> None:
+        """Lets go of the standing messages that no longer hold."""
+        for key in sorted(set(self._ledger.under(f"now/{route.id}/")).difference(kept)):
+            self._ledger.discard(key)
+
+    def _send(self, route: Route, new: Iterable[Message]) -> None:
+        state = self.match.state
+        codes = [state.workbooks.code(player) for player in state.settings.players]
+        lines = [Line(without_codes(each.text, codes), route.ping if each.pings else None) for each in new]
+        self.channels[route.id].send(lines)

@@ -1,0 +1,78 @@
+"""Which of the match file's webhooks may be used, and for whom."""
+
+import re
+from typing import NamedTuple
+
+from engines.words import HOST, PUBLIC, listed
+from sheet_templates.messages import digest
+from sheetsync.discord.ledger import Ledger
+from sheetsync.replay import State
+
+
+class Route(NamedTuple):
+    viewer: str
+    address: str
+    ping: int | None
+
+    @property
+    def id(self) -> str:
+        """Stands for it in the journal."""
+        return digest(self.viewer, self.address)
+
+    @property
+    def setting(self) -> str:
+        return _setting(self.viewer)
+
+    def __repr__(self) -> str:
+        return f"Route({self.viewer!r})"
+
+
+def routes(state: State, ledger: Ledger) -> tuple[list[Route], list[str]]:
+    """Those that can be used, and for the host, why the others cannot."""
+    discord = state.settings.file.discord
+    given = {HOST: discord.host, PUBLIC: discord.public, **discord.players}
+    addresses = {viewer: address.get_secret_value() for viewer, address in given.items() if address}
+    # One webhook has many spellings, and the same number in all of them.
+    hooks = {viewer: re.findall(r"/(\d+)/", address)[0] for viewer, address in addresses.items()}
+    usable, problems = [], []
+    for viewer, address in addresses.items():
+        sharing = [_setting(other) for other, hook in hooks.items() if hook == hooks[viewer]]
+        inherited = _inherited(state, ledger, viewer, f"hook {hooks[viewer]}")
+        ping = discord.pings.get(viewer)
+        if ping and _inherited(state, ledger, viewer, f"user {ping}"):
+            ping = None
+        route = Route(viewer, address, ping)
+        if len(sharing) > 1:
+            problems.append(f"{listed(sharing)} are one webhook, so it is not used. Each needs its own.")
+        elif inherited:
+            problems.append(
+                f"{route.setting} dates from before {viewer} was replaced, so it is not used. "
+                "Delete that line, or give a new webhook in the substitute's own channel."
+            )
+        elif f"dead/{route.id}" in ledger:
+            problems.append(f"Discord does not know the webhook in {route.setting}. Give a new one.")
+        else:
+            usable.append(route)
+    for player, seat in state.referee.seats.items():
+        if ping := discord.pings.get(player):
+            _inherited(state, ledger, player, f"user {ping}")
+        if seat.substitute:
+            ledger.add(f"seat/{digest(player, seat.substitute)}")
+    return usable, list(dict.fromkeys(problems))
+
+
+def _setting(viewer: str) -> str:
+    return f"discord.{viewer}" if viewer in (HOST, PUBLIC) else f"discord.players.{viewer}"
+
+
+def _inherited(state: State, ledger: Ledger, viewer: str, what: str) -> bool:
+    """Notes in whose time a seat's webhook or user id was first listed. Returns if that was another's."""
+    seat = state.referee.seats.get(viewer)
+    if seat is None:
+        return False
+    seen, own = f"listed/{digest(viewer, what)}", f"own/{digest(viewer, what, seat.substitute)}"
+    # What is already there when a substitute is first noticed may be their predecessor's.
+    if seen not in ledger and (not seat.substitute or f"seat/{digest(viewer, seat.substitute)}" in ledger):
+        ledger.add(own)
+    ledger.add(seen)
+    return own not in ledger
