@@ -70,7 +70,7 @@ def test_check_finds_the_leak_that_the_tutorial_suggests(tmp_path):
     paying = "            self.garnets.pay("
     path = tmp_path / "leaky.py"
     path.write_text(
-        SOURCE.replace(paying, f'            self.announce("Someone looked.")\n{paying}'), "utf-8"
+        SOURCE.replace(paying, f'            self.announce(f"{{player}} looked.")\n{paying}'), "utf-8"
     )
     with pytest.raises(AssertionError, match="who looked"):
         check(str(path))

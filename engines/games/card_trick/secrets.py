@@ -70,11 +70,13 @@ def _unused_friend(story: Story, dice: Dice) -> Twin | None:
     return None
 
 
-def _purchase(story: Story, dice: Dice) -> Twin | None:
+def _buyer(story: Story, dice: Dice) -> Twin | None:
     if not (sent := story.sent("buy")):
         return None
     place, step = dice.choice(sent)
-    return Twin(replace(story, steps=story.steps[:place] + story.steps[place + 1 :]), [step.player], Ended)
+    other = dice.choice([player for player in story.setup.players if player != step.player])
+    steps = (*story.steps[:place], step._replace(player=other), *story.steps[place + 1 :])
+    return Twin(replace(story, steps=steps), [step.player, other], Ended)
 
 
 SECRETS = {
@@ -82,6 +84,6 @@ SECRETS = {
     "who played a Minus": _swapped("Minus"),
     "who played a Reversal": _swapped("Reversal"),
     "an unused friend": _unused_friend,
-    "whether a player bought a card": _purchase,
+    "who bought a card": _buyer,
     "which card a player bought": hidden_move("buy"),
 }
