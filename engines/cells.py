@@ -1,18 +1,15 @@
 """The filled cells of one submission, found by header."""
 
-import re
 from collections.abc import Iterable
 
 from engines.words import Refusal, fold, listed, quoted
 
-_ITEM = re.compile(r"(.*?) ?\[(.+)\]")
-
 
 def split_header(header: str) -> tuple[str, str]:
     """`Troops [Ada]` is the column `troops` and the item `ada`. A plain header has the item `""`."""
-    name = fold(header).rstrip(":")
-    match = _ITEM.fullmatch(name)
-    return (match[1], match[2].strip()) if match else (name, "")
+    name = fold(header).rstrip(": *")
+    column, _, item = name.partition("[")
+    return (column.rstrip(": "), item[:-1].strip()) if item.endswith("]") else (name, "")
 
 
 class Cells:
@@ -27,7 +24,7 @@ class Cells:
         """A column's text by item. Where a header repeats, the filled cell counts."""
         found: dict[str, str] = {}
         for name in (column, *aliases):
-            for item, text in self._columns.get(fold(name).rstrip(":"), ()):
+            for item, text in self._columns.get(fold(name).rstrip(": *"), ()):
                 if fold(found.setdefault(item, text)) != fold(text):
                     both = listed(map(quoted, (found[item], text)))
                     raise Refusal(f"{column} has two answers, {both}. Send only one.")

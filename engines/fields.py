@@ -1,6 +1,7 @@
 """Typed fields. One declaration gives the form's question, the parser, the receipt and the bots' moves."""
 
 import re
+import unicodedata
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
@@ -74,8 +75,12 @@ class Field(ABC):
         return {self.column: self.show(value)}
 
 
+# A phone curls apostrophes, lengthens dashes, and ends a word with a full stop.
+_PLAIN = str.maketrans("‘’−–—‐", "''----")
+
+
 def _loose(text: str) -> str:
-    key = fold(text).replace(" ", "").removeprefix("@")
+    key = fold(text).translate(_PLAIN).replace(" ", "").removeprefix("@").removesuffix(".")
     # A spreadsheet may turn the name 007 into the number 7.
     return key.lstrip("0") or key[:1] if key.isdigit() else key
 
@@ -102,13 +107,16 @@ class Choice(Field):
             loose.setdefault(_loose(option), []).append(option)
         for spelling, meant in self.also.items():
             loose.setdefault(_loose(spelling), [meant] if isinstance(meant, str) else list(meant))
+        if "o" in loose:
+            loose.setdefault("0", loose["o"])
         return {fold(option): option for option in self.options}, loose
 
     def parse(self, text: str) -> str:
         exact, loose = self._spellings
         if fold(text) in exact:
             return exact[fold(text)]
-        meant = loose.get(_loose(text), [])
+        key = _loose(text)
+        meant = loose.get(key, []) if key else []
         if len(meant) == 1:
             return meant[0]
         if meant:
@@ -136,7 +144,7 @@ class Number(Field):
         self.range = range(least, most + 1)
 
     def parse(self, text: str) -> int:
-        match = re.fullmatch(r"([+-]?) ?([0-9]{1,12})(?:[.,]0{1,2})?", fold(text).replace("−", "-"))
+        match = re.fullmatch(r"([+-]?) ?(\d{1,12})(?:[.,]0{1,2}|\.)?", fold(text).translate(_PLAIN))
         if not match or int(match[1] + match[2]) not in self.range:
             raise Refusal(f"{self.column} cannot be {quoted(text)}. Give {self.wanted()}.")
         return int(match[1] + match[2])
@@ -162,8 +170,11 @@ class Text(Field):
         self.most = most
 
     def parse(self, text: str) -> str:
-        if len(text) > self.most:
-            raise Refusal(f"{self.column} has {len(text)} characters. Cut it to {self.most} or fewer.")
+        text = text.replace("\r\n", "\n")
+        # An accent counts with its letter, whichever way the keyboard sent it.
+        length = len(unicodedata.normalize("NFC", text))
+        if length > self.most:
+            raise Refusal(f"{self.column} has {length} characters. Cut it to {self.most} or fewer.")
         return text
 
     def draw(self, dice: Dice, among: Sequence[Any] | None) -> Any:

@@ -1,6 +1,7 @@
 """Fields that hold several values: typed into one cell, or asked for one labelled item at a time."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
@@ -16,18 +17,26 @@ _LONGEST_ITEM = 4  # in words
 def _split(item: Field, text: str, separators: Sequence[str] = (";", "\n")) -> list[Any]:
     """The items in text that has no comma. It is cut only where it is not an item as it stands."""
     try:
-        return [item.parse(text)]
+        value = item.parse(text)
     except Refusal:
         if separators:
-            parts = [part for part in text.split(separators[0]) if part.strip()]
+            parts = [part for part in text.split(separators[0]) if fold(part)]
             return [value for part in parts for value in _split(item, part, separators[1:])]
-        readings = _readings(item, text.split())
-        if len(readings) > 1:
-            both = listed((quoted(", ".join(map(item.show, each))) for each in readings), "or")
-            raise Refusal(f"{item.column}: {quoted(text)} could mean {both}. Use commas.") from None
-        if not readings:
-            raise
-        return readings[0]
+        if reading := _only_reading(item, text):
+            return reading
+        raise
+    if fold(item.show(value)) != fold(text):
+        # “Jo Ann” is not taken for Joann if Jo and Ann play too.
+        _only_reading(item, text)
+    return [value]
+
+
+def _only_reading(item: Field, text: str) -> list[Any]:
+    readings = _readings(item, text.split())
+    if len(readings) > 1:
+        both = listed((quoted(", ".join(map(item.show, each))) for each in readings), "or")
+        raise Refusal(f"{item.column}: {quoted(text)} could mean {both}. Use commas.")
+    return readings[0] if readings else []
 
 
 def _readings(item: Field, words: list[str]) -> list[list[Any]]:
@@ -45,7 +54,12 @@ def _readings(item: Field, words: list[str]) -> list[list[Any]]:
 
 
 def _items(item: Field, text: str) -> list[Any]:
-    return [value for part in re.split("[,，、]", text) if part.strip() for value in _split(item, part)]
+    return [value for part in re.split("[,，、]", text) if fold(part) for value in _split(item, part)]
+
+
+def _pattern(name: str) -> str:
+    """Finds a name in folded text, with or without its spaces and with either apostrophe."""
+    return re.sub("['’]", "['’]", " ?".join(map(re.escape, fold(name).split())))
 
 
 class ListOf(Field):
@@ -76,7 +90,7 @@ class ListOf(Field):
 
     def parse(self, text: str) -> tuple[str, ...]:
         values = _items(self.item, text)
-        if twice := [value for value in dict.fromkeys(values) if values.count(value) > 1]:
+        if twice := [value for value, uses in Counter(values).items() if uses > 1]:
             raise Refusal(f"{self.column} has {listed(twice)} more than once. List each only once.")
         if not self.least <= len(values) <= self.most:
             raise Refusal(f"{self.column} lists {len(values)}. It needs {self._size()}.")
@@ -151,12 +165,12 @@ class PerPlayer(Field):
 
     def _pairs(self, text: str) -> list[tuple[str, str]]:
         # The names are known, so even one with a colon or a semicolon in it is found whole.
-        names = "|".join(re.escape(fold(name)) for name in sorted(self.players, key=len, reverse=True))
-        before, *rest = re.split(rf"(?:^|[ ,;]+)@?({names}) ?[=:]", fold(text))
+        names = "|".join(map(_pattern, sorted(self.players, key=len, reverse=True)))
+        before, *rest = re.split(rf"(?:^|[ ,;、])@?({names}) ?[=:]", fold(text))
         for part in (before, *rest[1::2]):
-            if re.search("[=:]", part) or (part is before and part):
+            if re.search("[=:]", part) or (part is before and part.strip(" ,;")):
                 raise Refusal(f"{self.column}: {quoted(part)} has a name that is not {self._name.wanted()}.")
-        return [(name, value.strip(" ,;")) for name, value in zip(rest[::2], rest[1::2], strict=True)]
+        return [(name, value.strip(" ,;、")) for name, value in zip(rest[::2], rest[1::2], strict=True)]
 
     def _collect(self, pairs: list[tuple[str, str]]) -> dict[str, Any]:
         found: dict[str, Any] = {}

@@ -8,7 +8,10 @@ from functools import lru_cache
 HOST = "host"
 PUBLIC = "public"
 
-_INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff"))
+# What comes along unseen when a name is copied from a chat: soft hyphens, direction marks, emoji styles.
+_INVISIBLE = dict.fromkeys(
+    map(ord, "\xad\u200b\u200e\u200f\u202a\u202b\u202c\u2060\u2066\u2067\u2068\u2069\ufe0e\ufe0f\ufeff")
+)
 
 
 class Refusal(Exception):
@@ -18,7 +21,9 @@ class Refusal(Exception):
 @lru_cache(maxsize=4096)
 def fold(text: str) -> str:
     """The form in which two spellings compare equal: letter case, spacing and Unicode form aside."""
-    return " ".join(unicodedata.normalize("NFKC", text.translate(_INVISIBLE)).casefold().split())
+    lower = unicodedata.normalize("NFKC", text.translate(_INVISIBLE)).casefold()
+    # Changing case can take an accent off its letter again.
+    return " ".join(unicodedata.normalize("NFKC", lower).split())
 
 
 def listed(items: Iterable[object], last: str = "and") -> str:
