@@ -1,0 +1,32 @@
+"""The Opal, for the only player who guesses everyone's letter."""
+
+from collections import Counter
+
+from engines import Action, Ask, Dice, Game, Move, Refusal
+from engines.games.double_team.seating import Seating
+from engines.words import listed
+
+
+def _check(player: str, move: Move) -> None:
+    if twice := [letter for letter, uses in Counter(move["Guess"].values()).items() if uses > 1]:
+        raise Refusal(f"Guess uses {listed(twice)} more than once. Give each player a different letter.")
+
+
+class Opal:
+    def __init__(self, game: Game, seating: Seating, guess: Action) -> None:
+        self.game = game
+        self.seating = seating
+        self.guesses = Ask(guess, game.players, owed=False, check=_check, suggest=self._any_guess, often=0.03)
+
+    def _any_guess(self, player: str, dice: Dice) -> Move:
+        return {"Guess": dict(zip(self.game.players, dice.shuffled(self.seating.letters), strict=True))}
+
+    def settle(self) -> str | None:
+        """Left until the unmasking, since a garnet for a right guess would tell its sender every letter."""
+        answer = self.seating.letter_of
+        right = [player for player, move in self.guesses.moves.items() if move["Guess"] == answer]
+        if len(right) == 1:
+            return right[0]
+        for player in right:
+            self.game.garnets.award(player, 1, "a right guess")
+        return None
