@@ -1,5 +1,6 @@
 """Opens a host's file, with a clear message for each way in which that fails."""
 
+import io
 from pathlib import Path
 
 from sheetsync.errors import Problem
@@ -18,6 +19,7 @@ def read_bytes(path: Path, most: int) -> bytes:
 
 def read_text(path: Path, most: int) -> str:
     try:
-        return read_bytes(path, most).decode("utf-8-sig")
+        # Like a file opened as text, it has one kind of line end whichever system saved it.
+        return io.TextIOWrapper(io.BytesIO(read_bytes(path, most)), encoding="utf-8-sig").read()
     except UnicodeDecodeError:
         raise Problem(f"{path} is not UTF-8 text. Save it again as UTF-8 (in Excel, “CSV UTF-8”).") from None

@@ -1,4 +1,4 @@
-"""Limits on input, each well above real use. docs/guarantees.md states them."""
+"""Limits on input, each well above real use. docs/resolve.md states them."""
 
 CELL_CHARACTERS = 2_000
 ROW_CHARACTERS = 6_000
@@ -7,5 +7,6 @@ ROWS_A_PHASE = 500
 FILE_ROWS = 100_000
 FILE_BYTES = 20_000_000
 FILE_COLUMNS = 1_000
+FILE_CELLS = 10_000_000
 MATCH_FILE_BYTES = 30_000
 NAME_CHARACTERS = 40

@@ -1,19 +1,22 @@
 """Adjudicates a download, with no account and no stored state."""
 
+import re
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import UTC, datetime, tzinfo
 from pathlib import Path
 from typing import Any
 
-from engines import Choice, Refusal
+from engines import Action, Choice, Refusal
 from engines.table import Table
-from engines.words import HOST, PUBLIC
-from sheetsync import codes, downloads, stamps
+from engines.words import HOST, PUBLIC, fold
+from sheetsync import codes, doubts, downloads, limits, stamps
+from sheetsync.doubts import Timed
 from sheetsync.errors import Problem
 from sheetsync.matchfile import Settings
 from sheetsync.referee import commands, moves, views
 from sheetsync.referee.referee import Referee
-from sheetsync.responses import Response, Responses, Senders
+from sheetsync.responses import Response, Responses, Senders, text_of
 from sheetsync.workbooks import Workbooks
 
 # A download does not say when a code was replaced, so this many of each player's are known.
@@ -25,6 +28,8 @@ class Resolved:
     referee: Referee
     rows: dict[int, int]
     """Each row's place in the referee's receipts."""
+    warnings: list[str]
+    """For the host alone, since they count rows."""
 
     def viewer(self, typed: str) -> str:
         try:
@@ -49,6 +54,7 @@ class Resolved:
                 {"row": row} | {key: getattr(each, key) for key in keys} for row, each in receipts
             ]
             report["result"] = result(self.referee.table)
+            report["warnings"] = self.warnings
         return report
 
 
@@ -64,7 +70,49 @@ def result(table: Table) -> dict[str, Any] | None:
 def resolve(
     settings: Settings, path: Path, at: float, zone: tzinfo | None = None, day_first: bool | None = None
 ) -> Resolved:
-    referee = Referee(settings, instant=True)
+    referee, senders = Referee(settings, instant=True), _senders(settings)
+    actions = referee.table.game.actions
+    table = _table(path, actions.values())
+    responses = list(table)
+    if day_first is None:
+        day_first = _day_first(path, responses)
+    timed, notes = [], []
+    for response in responses:
+        try:
+            timed.append(Timed(stamps.moment(response.stamp, zone, day_first), response))
+        except ValueError as error:
+            if senders.knows(response) or _names_an_action(response, actions):
+                raise Problem(f"{path}, row {response.row}: {_untimed(error)}.") from None
+            notes.append(response.row)
+
+    warnings = [
+        *doubts.about(notes, "skipped, with no time, sender or action."),
+        *doubts.about((row.row for sent, row in timed if sent > at), "ignored, as later than --at, or now."),
+        *doubts.of_cells([each.response for each in timed], actions.values()),
+        *doubts.of_times(timed, zone, day_first),
+    ]
+    coarse = bool(timed) and all(stamps.to_the_minute(each.response.stamp) for each in timed)
+    if coarse:
+        warnings.append("The timestamps have no seconds, so double taps and live clocks may be misjudged.")
+    rows = {}
+    for sent, response in sorted((each for each in timed if each.sent <= at), key=lambda each: each.sent):
+        if coarse and _may_be_late(referee, sent):
+            raise Problem(
+                f"{path}, row {response.row}: its Timestamp has no seconds, and a deadline falls in that "
+                "minute. Download the file again, and do not save it from Excel."
+            )
+        row = senders.submission(response, sent)
+        by_host = row.player == HOST
+        rows[response.row] = (
+            commands.submit_row(referee, row) if by_host else moves.submit(referee, row, sent)
+        )
+    referee.advance(at, at)
+    used = {receipt.action for receipt in referee.receipts}
+    warnings += doubts.of_header(table, [action for name, action in actions.items() if name in used])
+    return Resolved(referee, rows, warnings)
+
+
+def _senders(settings: Settings) -> Senders:
     by_code = {
         codes.plain(codes.code(settings.seed, player, issue)): player
         for player in settings.players
@@ -72,48 +120,47 @@ def resolve(
     }
     by_email = {email: player for player, email in settings.file.emails.items()}
     verified = settings.file.google.verified_emails
-    senders = Senders(by_code, by_email if verified else {}, Choice("Player", settings.players))
-    rows = {}
-    for sent, response in _in_order(path, _responses(path, referee), zone, day_first):
-        if sent <= at:
-            row = senders.submission(response, sent)
-            by_host = row.player == HOST
-            rows[response.row] = (
-                commands.submit_row(referee, row) if by_host else moves.submit(referee, row, sent)
-            )
-    referee.advance(at, at)
-    return Resolved(referee, rows)
+    return Senders(by_code, by_email if verified else {}, Choice("Player", settings.players))
 
 
-def _responses(path: Path, referee: Referee) -> list[Response]:
-    tables, cause = [], "it is empty"
-    for grid in downloads.grids(path):
+def _table(path: Path, actions: Collection[Action]) -> Responses:
+    tables, causes = [], []
+    for grid in filter(any, downloads.grids(path)):
         try:
-            tables.append(list(Responses(grid, referee.table.game.actions.values())))
+            tables.append(Responses(grid, actions))
         except Problem as problem:
-            cause = str(problem) if grid else cause
+            causes.append(str(problem))
     if not tables:
-        raise Problem(f"{path} is not a table of responses: {cause}.")
-    filled = [table for table in tables if table]
+        raise Problem(f"{path} is not a table of responses: {causes[0] if causes else 'it is empty'}.")
+    filled = [table for table in tables if any(table)]
     if len(filled) > 1:
         raise Problem(
             f"{path} has {len(filled)} tabs of responses. Give a file with only the one that counts."
         )
-    return filled[0] if filled else []
+    return (filled or tables)[0]
 
 
-def _in_order(
-    path: Path, responses: list[Response], zone: tzinfo | None, day_first: bool | None
-) -> list[tuple[float, Response]]:
-    timed, place = [], str(path)
+def _day_first(path: Path, responses: list[Response]) -> bool | None:
     try:
-        if day_first is None:
-            day_first = stamps.day_first(response.stamp for response in responses)
-        for response in responses:
-            place = f"{path}, row {response.row}"
-            timed.append((stamps.moment(response.stamp, zone, day_first), response))
-    except stamps.Unsettled as error:
-        raise Problem(f"{place}: {error}. Add --dates day-first or --dates month-first.") from None
+        return stamps.day_first(response.stamp for response in responses)
     except ValueError as error:
-        raise Problem(f"{place}: the Timestamp cannot be read: {error}.") from None
-    return sorted(timed, key=lambda each: each[0])
+        raise Problem(f"{path}: {error}. Write every Timestamp the same way.") from None
+
+
+def _untimed(error: ValueError) -> str:
+    if isinstance(error, stamps.Unsettled):
+        return f"{error}. Add --dates day-first or --dates month-first"
+    return f"the Timestamp cannot be read: {error}"
+
+
+def _names_an_action(response: Response, actions: Collection[str]) -> bool:
+    """In any column, so that a row that has slipped sideways, or a second header, is not taken for a note."""
+    texts = (text_of(response.stamp), response.code, response.name, *(text for _, text in response.cells))
+    parts = re.split(f"[{downloads.SEPARATORS}]", ",".join(texts)[: limits.ROW_CHARACTERS])
+    return not {fold(part.strip(' "')) for part in parts}.isdisjoint({"action", *actions, *commands.COMMANDS})
+
+
+def _may_be_late(referee: Referee, minute: float) -> bool:
+    referee.advance(minute, minute, exactly_too=False)
+    due = referee.next_due()
+    return referee.table.started and due is not None and due < minute + 60

@@ -14,7 +14,7 @@ from sheetsync.referee.moves import Submission
 
 Grid = Sequence[Sequence[object]]
 
-_HEADER_WITHIN = 30
+HEADER_WITHIN = 30
 _FIXED = {"timestamp", "code", "player", "action", "prompt", "final", "confirm"}
 _EMAIL = re.compile(r"e-?mail|correo|이메일|メール|电子邮件|почты")
 
@@ -26,6 +26,12 @@ def text_of(value: object) -> str:
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
     return "" if value is None else str(value)
+
+
+def columns_of(actions: Iterable[Action]) -> set[str]:
+    """Every header that means something in a game with these actions, folded."""
+    names = (name for action in actions for field in action.fields for name in (field.column, *field.aliases))
+    return {split_header(name)[0] for name in names} | _FIXED
 
 
 class Response(NamedTuple):
@@ -44,9 +50,9 @@ class Responses:
     def __init__(self, grid: Grid, actions: Iterable[Action]) -> None:
         self._grid = grid
         self._top = _header_row(grid)
-        declared = {fold(field.column) for action in actions for field in action.fields} | _FIXED
+        declared = columns_of(actions)
         self._headers = _without_numbering(
-            [" ".join(text_of(each).split()) for each in grid[self._top]], declared
+            [" ".join(text_of(each)[: limits.CELL_CHARACTERS].split()) for each in grid[self._top]], declared
         )
         self._names = [split_header(header)[0] for header in self._headers]
         self.columns = set(self._names)
@@ -84,22 +90,23 @@ class Responses:
             if name in sender:
                 sender[name] = sender[name] or text.strip()
             elif column != self._stamp:
-                cells.append((self._headers[column].rstrip(":") if name else f"Column {column + 1}", text))
-        return Response(number, "" if stamp is None else stamp, *sender.values(), tuple(cells))  # type: ignore[call-arg,arg-type]
+                cells.append((self._headers[column].rstrip(": *") if name else f"Column {column + 1}", text))
+        code, player, email = sender.values()
+        return Response(number, "" if stamp is None else stamp, code, player, email, tuple(cells))
 
-    def lacks(self, action: Action) -> list[str]:
+    def lacks(self, action: Action, optional_too: bool = False) -> list[str]:
         """The columns that `action` cannot do without, and that the header does not have."""
         return [
             field.column
             for field in action.fields
-            if not field.optional
-            and not self.columns & {fold(name) for name in (field.column, *field.aliases)}
+            if (optional_too or not field.optional)
+            and not self.columns & {split_header(name)[0] for name in (field.column, *field.aliases)}
         ]
 
 
 def _header_row(grid: Grid) -> int:
     lacking = ["Action", "Code or Player"]
-    for number, row in enumerate(grid[:_HEADER_WITHIN]):
+    for number, row in enumerate(grid[:HEADER_WITHIN]):
         names = {split_header(text_of(value)[:100])[0] for value in row}
         sender = bool(names & {"code", "player"}) or any(map(_EMAIL.search, names))
         if "action" in names and sender:
@@ -151,12 +158,20 @@ class Senders:
             flaw = "Your secret code is in the move itself, where others could see it. Take it out."
         return Submission(at, player, cells, flaw)
 
+    def knows(self, response: Response) -> bool:
+        try:
+            return bool(self._sender(response))
+        except Refusal:
+            return False
+
     def _sender(self, response: Response) -> str:
         typed = response.code or (response.name if self.names else "")
-        if player := self.by_code.get(codes.plain(typed[:100])) or self.by_email.get(fold(response.email)):
+        if player := self.by_code.get(codes.plain(typed[:100])) or self.by_email.get(
+            fold(response.email[:300])
+        ):
             return player
         if self.names and response.name and not response.code:
-            return HOST if fold(response.name) == HOST else self.names.parse(response.name[:100])
+            return HOST if fold(response.name[:100]) == HOST else self.names.parse(response.name[:100])
         raise Refusal("No player has this code." if response.code else "The row has no code.")
 
 
