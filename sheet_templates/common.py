@@ -7,7 +7,7 @@ from engines import Ended, View
 from engines.facts import Told
 from engines.view import Notice
 from engines.words import listed
-from sheet_templates.grid import Tab
+from sheet_templates.grid import Cell, Style, Tab
 from sheet_templates.layout import Layout
 from sheet_templates.sheet import Sheet
 from sheet_templates.times import when
@@ -62,13 +62,26 @@ def write_heartbeat(sheet: Sheet, cover: Cover, heartbeat: float | None) -> None
 
 def write_news(sheet: Sheet, facts: Iterable[Told], heading: str = "", most: int | None = None) -> bool:
     """Writes the facts that have a sentence, the latest first. Returns whether there were any."""
-    news = [(told, text) for told in facts if (text := told.fact.news())][::-1][:most]
+    news = [(told, text) for told in facts if (text := told.fact.news())][::-1]
     if news and heading:
         sheet.heading(heading)
-    for told, text in news:
-        corrected = isinstance(told.fact, Notice) and told.fact.correction
-        sheet.row(told.phase or "Start", text, style="alert" if corrected else "plain")
+    # Most games' news names its own round. A label would repeat it, or pin a round's start on the last.
+    named = {stage_of(told) for told, text in news if stage_of(told).casefold() in text.casefold()}
+    for told, text in news[:most]:
+        stage = stage_of(told)
+        style: Style = "alert" if isinstance(told.fact, Notice) and told.fact.correction else "plain"
+        if told.to is not None:
+            sheet.row(Cell(stage, "muted"), text, style=style)
+        elif stage[-1].isdigit() and stage not in named and not isinstance(told.fact, Ended):
+            sheet.text(f"• {stage}: {text}", style)
+        else:
+            sheet.text(f"• {text}", style)
     return bool(news)
+
+
+def stage_of(told: Told) -> str:
+    """`Round 2`, for what was told in `Round 2, second bet`."""
+    return told.phase.partition(",")[0] or "Start"
 
 
 def public_facts(view: View) -> list[Told]:

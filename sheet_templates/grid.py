@@ -2,6 +2,7 @@
 
 import math
 import unicodedata
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 Style = Literal["plain", "title", "heading", "header", "label", "muted", "good", "out", "alert", "button"]
@@ -77,6 +78,8 @@ class Tab(NamedTuple):
 
 Workbook = tuple[Tab, ...]
 
+_SPACE = 0.6
+
 
 def _lines(text: str, room: float) -> int:
     total = 0
@@ -84,13 +87,25 @@ def _lines(text: str, room: float) -> int:
         used = 0.0
         total += 1
         for word in paragraph.split():
-            length = len(word) if word.isascii() else sum(map(_width, word))
+            length = _length(word)
             if used and used + length > room:
                 total, used = total + 1, 0
             extra, used = divmod(used + length, room + 0.01)
-            total, used = total + int(extra), used + 1
+            total, used = total + int(extra), used + _SPACE
     return total
 
 
-def _width(character: str) -> int:
-    return 2 if unicodedata.east_asian_width(character) in "WF" else 1
+@lru_cache(maxsize=4096)
+def _length(word: str) -> float:
+    return sum(map(_width, word))
+
+
+def _width(character: str) -> float:
+    """In average letters of Arial, erring wide."""
+    if unicodedata.east_asian_width(character) in "WF":
+        return 2.2
+    if character in "MWmw@%→★":
+        return 1.9
+    if character in "fijlrtI.,:;'!()-":
+        return 0.7
+    return 1.55 if character.isupper() else 1.15

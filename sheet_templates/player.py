@@ -37,7 +37,7 @@ def _now(cover: Cover, view: View, links: Links) -> Tab:
         sheet.text(f"✗ Your last submission was rejected: {describe(view.receipts[-1])}", "alert")
     for task in live:
         _write_turn(sheet, cover, task, links)
-    for task in view.tasks:
+    for task in sorted(view.tasks, key=lambda task: task.standing is not None):
         if task.owed and not task.clock:
             _write_owed(sheet, task, links)
     if view.status != "finished" and not any(task.owed for task in view.tasks):
@@ -57,7 +57,7 @@ def _now(cover: Cover, view: View, links: Links) -> Tab:
     sheet.heading("Keep these to yourself")
     sheet.pair("Your code", links.code)
     if home := links.home():
-        sheet.pair("Your form", Cell(home, "muted", link=home))
+        sheet.pair("Your form", Cell("Open it, with your code filled in", "muted", link=home))
     return sheet.tab()
 
 
@@ -65,21 +65,28 @@ def _write_turn(sheet: Sheet, cover: Cover, task: Task, links: Links) -> None:
     assert task.clock
     sheet.text(f"Your turn: {task.prompt}", "alert")
     sheet.text(task.action.help)
-    _write_options(sheet, task)
+    buttons = _buttons(task) if links.form_url else None
+    _write_options(sheet, task, but=buttons)
     if task.clock.move_by is None or task.clock.forfeit_at is None:
         sheet.pair("Clock", "Stopped")
     else:
         sheet.pair("Move by", when(task.clock.move_by, cover.zone, seconds=True))
         sheet.pair("Forfeit at", when(task.clock.forfeit_at, cover.zone, seconds=True))
     sheet.pair("Reserve left", length(task.clock.reserve))
-    first = task.action.fields[0] if task.action.fields else None
-    choices = task.options.get(first.column, ()) if first and len(first.questions()) == 1 else ()
-    if first and 1 < len(choices) <= _MOST_BUTTONS:
-        for choice in choices:
-            url = links.to(task.action, {**_forced(task), first.column: choice}, task.turn)
-            sheet.link(f"{first.column}: {choice}", url)
+    if buttons:
+        for choice in task.options[buttons]:
+            url = links.to(task.action, {**_forced(task), buttons: choice}, task.turn)
+            sheet.link(f"{buttons}: {choice}", url)
     else:
         _write_link(sheet, task, links)
+
+
+def _buttons(task: Task) -> str | None:
+    """The column, if any, whose choices each get a link."""
+    first = task.action.fields[0] if task.action.fields else None
+    if first and len(first.questions()) == 1 and 1 < len(task.options.get(first.column, ())) <= _MOST_BUTTONS:
+        return first.column
+    return None
 
 
 def _write_owed(sheet: Sheet, task: Task, links: Links) -> None:
@@ -97,9 +104,9 @@ def _write_standing(sheet: Sheet, task: Task) -> None:
         sheet.text(f"✓ Standing: {task.action.name}{move}{'' if task.final else ', not final'}", "good")
 
 
-def _write_options(sheet: Sheet, task: Task) -> None:
+def _write_options(sheet: Sheet, task: Task, but: str | None = None) -> None:
     for field in task.action.fields:
-        if among := task.options.get(field.column):
+        if field.column != but and (among := task.options.get(field.column)):
             sheet.pair(field.column, field.wanted(among))
 
 
@@ -126,7 +133,7 @@ def _write_link(sheet: Sheet, task: Task, links: Links) -> None:
 
 
 def _receipts(cover: Cover, view: View) -> Tab:
-    sheet = Sheet("Receipts", (100, 90, 180), header=("Sent", "Fate", "Move"))
+    sheet = Sheet("Receipts", (116, 90, 166), header=("Sent", "Fate", "Move"))
     for receipt in view.receipts:
         sent = f"#{receipt.number} {receipt.phase}\n{stamp(receipt.at, cover.zone)}"
         sheet.row(sent, Cell(*FATES[receipt.status]), describe(receipt))
@@ -134,7 +141,7 @@ def _receipts(cover: Cover, view: View) -> Tab:
 
 
 def _messages(view: View) -> Tab:
-    sheet = Sheet("Messages", header=("When", "For you alone"))
+    sheet = Sheet("Messages", (90, 280), header=("When", "For you alone"))
     if not write_news(sheet, [told for told in view.told if told.to is not None]):
         sheet.text("Nothing yet.", "muted")
     return sheet.tab()

@@ -21,9 +21,9 @@ def _status(cover: Cover, view: View, heartbeat: float | None, prefix: str = "")
     write_status(sheet, cover, view)
     sheet.pair("Players", ", ".join(view.players))
     write_heartbeat(sheet, cover, heartbeat)
-    write_news(sheet, public_facts(view), "News")
     if ended := view.last(Ended):
         sheet.heading("Closing garnets")
         for player, garnets in ended.garnets.items():
-            sheet.row(player, garnets)
+            sheet.pair(player, garnets)
+    write_news(sheet, public_facts(view), "News")
     return sheet.tab()

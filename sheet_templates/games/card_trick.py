@@ -34,7 +34,7 @@ class CardTrickLayout(Layout):
             for played in view.all(facts.Played):
                 if played.round == each.number:
                     plays.pair(played.player, _play(played))
-        hands = Sheet("Hands", (70, 170, 62, 70), header=("Player", "Point cards", "Minus", "Reversal"))
+        hands = Sheet("Hands", (66, 162, 62, 82), header=("Player", "Point cards", "Minus", "Reversal"))
         for hand in {hand.player: hand for hand in view.all(facts.Hand)}.values():
             held = (Cell(count, centre=True) for count in (hand.minuses, hand.reversals))
             hands.row(Cell(hand.player, "label"), ", ".join(hand.cards), *held)

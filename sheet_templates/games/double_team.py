@@ -37,7 +37,7 @@ class DoubleTeamLayout(Layout):
 
     def unmasked(self, view: View) -> list[Tab]:
         names = _names(view)
-        sheet = Sheet("Secrets", (60, 120, 70, 120), header=("Letter", "Player", "Garnets", "Immune in"))
+        sheet = Sheet("Secrets", (64, 116, 80, 110), header=("Letter", "Player", "Garnets", "Immune in"))
         for letter, player in sorted(names.items()):
             rounds = listed(each.round for each in view.all(facts.Immune) if each.player == player)
             sheet.row(letter, player, view.garnets[player], rounds)
@@ -98,7 +98,9 @@ def _names(view: View) -> Mapping[str, str]:
 
 def _board(view: View) -> Tab:
     grid, names = view.all(facts.Settings)[0].grid, _names(view)
-    labels = {letter: f"{letter} {names.get(letter, '')}".strip() for row in grid for letter in row}
+    labels = {
+        letter: f"{letter} · {names[letter]}" if letter in names else letter for row in grid for letter in row
+    }
     sheet = Sheet("Board", (93,) * 4, banner="The board, latest round first")
     for played in reversed(view.all(facts.Round)):
         sheet.heading(f"Round {played.number}")

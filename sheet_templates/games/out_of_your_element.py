@@ -42,6 +42,8 @@ class ElementLayout(DuelLayout):
             for won in duel.all(facts.BoutWon):
                 if won.bout == began.bout:
                     sheet.text(won.summary(), "label")
+                    if len(set(won.points.values())) == 1:
+                        sheet.text("Level on points, so the tiebreaks in the Rules tab decided it.", "muted")
 
     def write_position(self, sheet: Sheet, stage: StageRecord, duel: DuelRecord) -> None:
         if not (began := duel.last(facts.BoutBegan)):

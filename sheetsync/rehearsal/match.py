@@ -40,6 +40,8 @@ class Rehearsal:
         )
         taken = [self._named(name) for name in humans]
         self.sandbox = Sandbox(self.settings, self.clock, base_url)
+        # A link is the only key here, and `book` checks it. Sharing would hand an old link to its successor.
+        self.sandbox.backend.share = lambda book, wanted: None  # type: ignore[method-assign]
         self._bots: dict[str, Crowd] = {}
         for player in self.settings.players:
             self.seat(player, bot=player not in taken)
@@ -110,7 +112,7 @@ class Rehearsal:
             return f"✓ Skipped {length(ahead)}."
         if moved:
             return "✓ The bots have made their moves."
-        raise Problem("There is no deadline to skip to. The master's Status says what the match waits for.")
+        raise Problem("There is no deadline to skip to. The match waits for a player, or for your command.")
 
     def _let_bots_move(self) -> bool:
         """One move at each open prompt. Returns whether any was sent."""

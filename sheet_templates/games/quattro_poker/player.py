@@ -1,0 +1,127 @@
+"""A player's first tab: their hand, their offers and their duel."""
+
+from engines import Action, View
+from engines.games.quattro_poker import facts
+from engines.games.quattro_poker.cards import Cards, in_order, knocked_out_by, shown, without
+from engines.words import counted, listed
+from sheet_templates import Cell, Links, Sheet
+from sheet_templates.games.quattro_poker.reading import (
+    duelists_of,
+    hands_held,
+    open_action,
+    open_offers,
+    rank_of,
+    settings_of,
+)
+
+
+def write_secrets(view: View, sheet: Sheet, links: Links) -> None:
+    hand = view.last(facts.Hand)
+    _write_hand(view, sheet, hand)
+    if hand and (trade := open_action(view, "trade")):
+        _write_offers(view, sheet, links, trade, hand)
+    _write_swaps(view, sheet, links)
+    if view.viewer in duelists_of(view):
+        _write_duel(view, sheet)
+    elif placed := view.last(facts.Placed):
+        prize = view.last(facts.Prize)
+        won = prize.item if prize else "You win one. Rank the four prizes."
+        sheet.pair("Prize", Cell(won, "good") if placed.wins_prize else "None")
+
+
+def _write_hand(view: View, sheet: Sheet, hand: facts.Hand | None) -> None:
+    sheet.heading("Your hand")
+    cards = hands_held(view).get(view.viewer)
+    if cards is None:
+        sheet.text("Your 4 cards come when the pregame closes.", "muted")
+        return
+    sheet.pair("Cards", shown(cards), "label")
+    sheet.pair("Rank now", rank_of(view, cards))
+    if hand is None or view.last(facts.Showdown):
+        return
+    if hand.locked:
+        sheet.pair("Locked today", shown(hand.locked))
+    if hand.trades_left is not None:
+        sheet.pair("Trades left", f"{hand.trades_left} today")
+    if hand.frozen:
+        sheet.text("⚠ You sent no list, so your hand is frozen until the swap or the deadline.", "alert")
+    if (extra := len(cards) - hand.began_with) > 0:
+        sheet.text(
+            f"⚠ Your hand has grown. The day's end discards {counted(extra, 'card')} at random.", "alert"
+        )
+    elif extra < 0:
+        sheet.text(
+            f"⚠ You began today with {hand.began_with} cards. End it with fewer, and that is final.", "alert"
+        )
+
+
+def _write_offers(view: View, sheet: Sheet, links: Links, trade: Action, hand: facts.Hand) -> None:
+    offers = open_offers(view)
+    if offers:
+        sheet.heading("Open offers")
+    for offer in offers:
+        mine = offer.sender == view.viewer
+        other, give, take = (
+            (offer.to, offer.give, offer.take) if mine else (offer.sender, offer.take, offer.give)
+        )
+        sheet.text(f"Your offer to {other}" if mine else f"From {other}", "header")
+        sheet.pair("You give", shown(give))
+        sheet.pair("You get", shown(take))
+        if obstacle := _obstacle(hand, give, take):
+            sheet.text(f"✗ It cannot happen as things stand: {obstacle}.", "muted")
+        else:
+            sheet.pair("Rank after", rank_of(view, in_order((*without(hand.cards, give), *take))))
+            if warning := _uneven(hand, len(take) - len(give)):
+                sheet.text(f"⚠ Uneven: {warning}.", "alert")
+        if mine:
+            sheet.link(f"Withdraw your offer to {other}", links.to(trade, {"With": other}))
+        else:
+            accept = {"With": other, "Give": give, "Take": take, "Offer": offer.id}
+            sheet.link(f"Accept: give {shown(give)}, get {shown(take)}", links.to(trade, accept))
+
+
+def _obstacle(hand: facts.Hand, give: Cards, take: Cards) -> str | None:
+    """What the viewer's own side has against a trade. The other side is not theirs to know."""
+    if missing := without(give, hand.cards):
+        return f"you do not hold {listed(missing, 'or')}"
+    if locked := [card for card in give if card in hand.locked]:
+        return f"{listed(locked)} {'is' if len(locked) == 1 else 'are'} locked today"
+    if held := [card for card in take if card in hand.cards]:
+        return f"you hold {listed(held)} yourself"
+    if hand.frozen:
+        return "your hand is frozen"
+    return "you have no trades left today" if hand.trades_left == 0 else None
+
+
+def _uneven(hand: facts.Hand, gain: int) -> str | None:
+    size = len(hand.cards) + gain
+    after = f"you would hold {size}, having begun the day with {hand.began_with}"
+    if gain and size > hand.began_with:
+        return f"{after}. The day's end would discard {counted(size - hand.began_with, 'card')} at random"
+    if gain and size < hand.began_with:
+        return f"{after}. Unless you make that up today, your hand stays short for good"
+    return None
+
+
+def _write_swaps(view: View, sheet: Sheet, links: Links) -> None:
+    for task in view.tasks:
+        if task.action.name == "swap" and task.standing is None:
+            seen = {fact.partner: fact.cards for fact in view.all(facts.Seen)}
+            sheet.heading("You may swap")
+            for partner in task.options["With"]:
+                sheet.pair(f"{partner} holds", shown(seen[partner]))
+                sheet.link(f"Swap with {partner}", links.to(task.action, {"With": partner}))
+
+
+def _write_duel(view: View, sheet: Sheet) -> None:
+    sheet.heading("Your duel")
+    settings, missed = settings_of(view), view.last(facts.Missed)
+    misses = missed.misses if missed else 0
+    warning = ". One more eliminates you." if misses == 1 and not view.last(facts.Showdown) else ""
+    sheet.pair("Misses", f"{misses} of 2{warning}", "alert" if misses else "plain")
+    if open_action(view, "mulligan"):
+        taken = view.last(facts.Mulligan)
+        left = taken.left if taken else 2 if view.viewer == settings.opponent else 1
+        sheet.pair("Mulligans left", str(left) if left else "0. Your new cards come at the close.")
+    if (cards := hands_held(view).get(view.viewer)) and not view.last(facts.Showdown):
+        sheet.pair("You would knock out", shown(in_order(knocked_out_by(cards))))
