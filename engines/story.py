@@ -1,6 +1,7 @@
 """A match as the list of steps that played it, with no times."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from engines.actions import Move
@@ -15,6 +16,7 @@ class Sent(NamedTuple):
     prompt: str
     player: str
     action: str
+    """Empty for a row that is rejected."""
     move: Move
 
 
@@ -33,6 +35,8 @@ def apply(table: Table, step: Step) -> Ask | None:
         if prompt is None or (isinstance(prompt, Turn) and prompt.missing() and not step.forfeits):
             raise Refusal("That turn is not over.")
         table.close(prompt, step.forfeits)
+        return None
+    if not step.action:
         return None
     found, asks = table.find(step.player, step.action)
     if found is not prompt:
@@ -62,3 +66,21 @@ class Story:
             for place, step in enumerate(self.steps)
             if isinstance(step, Sent) and step.action == action
         ]
+
+    def with_moves(self, moves: Mapping[int, Move]) -> "Story":
+        """The story with other moves at these places."""
+        steps = (
+            step._replace(move=moves[place]) if place in moves and isinstance(step, Sent) else step
+            for place, step in enumerate(self.steps)
+        )
+        return replace(self, steps=tuple(steps))
+
+    def without(self, place: int) -> "Story":
+        """The story in which the move at `place` is rejected. The other steps keep their places."""
+        step = self.steps[place]
+        assert isinstance(step, Sent)
+        return replace(self, steps=(*self.steps[:place], step._replace(action=""), *self.steps[place + 1 :]))
+
+    def redrawn(self, purpose: str) -> "Story":
+        """The story in which one draw falls differently."""
+        return replace(self, setup=replace(self.setup, redrawn=frozenset([purpose])))

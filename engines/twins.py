@@ -4,7 +4,7 @@ The leak test plays both, and demands that whoever may not know sees no differen
 """
 
 from collections.abc import Callable, Collection
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import TypeAlias
 
 from engines.draws import Dice
@@ -19,6 +19,7 @@ class Twin:
     """`knowers` may tell `story` from the original. Any other viewer may once told a fact that fits `until`.
 
     Only facts told from the first differing step on count. With `steps`, no more than that many are compared.
+    The two stories must stay in step, so leave a move out with `Story.without`.
     The comparison also ends where a knower's move is legal in only one of the two.
     """
 
@@ -46,8 +47,7 @@ def with_other_move(story: Story, place: int, dice: Dice) -> Story | None:
     for _ in range(20):
         move = ask.draw(step.player, dice)
         if move is not None and move != step.move:
-            steps = (*story.steps[:place], step._replace(move=move), *story.steps[place + 1 :])
-            return replace(story, steps=steps)
+            return story.with_moves({place: move})
     return None
 
 
@@ -68,6 +68,6 @@ def hidden_draw(purpose: str, until: Until = None) -> Secret:
     """How a draw fell is unknown to a viewer until they are told a fact that fits `until`."""
 
     def twin(story: Story, dice: Dice) -> Twin:
-        return Twin(replace(story, setup=replace(story.setup, redrawn=frozenset([purpose]))), [], until)
+        return Twin(story.redrawn(purpose), [], until)
 
     return twin

@@ -11,6 +11,9 @@ from engines.words import HOST
 
 F = TypeVar("F", bound=Fact)
 
+NOT_STARTED = "Not started"
+"""The phase before the first."""
+
 
 class Receipt(NamedTuple):
     number: int

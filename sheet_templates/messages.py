@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from engines import View
-from engines.view import Notice, Receipt, Task
+from engines.view import NOT_STARTED, Notice, Receipt, Task
 from engines.words import HOST, PUBLIC
 from sheet_templates.player import FATES, describe
 
@@ -82,7 +82,7 @@ def _status(view: View) -> Iterator[Message]:
         return
     if view.status == "paused":
         text = "⏸ The host has paused the match. Deadlines and clocks stand still."
-    elif view.phase == "Not started" and view.deadline is not None:
+    elif view.phase == NOT_STARTED and view.deadline is not None:
         text = f"The match starts {_when(view.deadline)}."
     elif view.deadline is not None:
         text = f"▶ {phase} is open until {_when(view.deadline)}. {remark}".strip()

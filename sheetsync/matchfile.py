@@ -185,7 +185,8 @@ def validated(model: type[R], table: Any, players: list[str], *place: str) -> R:
         return model.model_validate(table, context={"players": players})
     except ValidationError as invalid:
         error = invalid.errors()[0]
-    key = ".".join(str(part) for part in (*place, *error["loc"]) if isinstance(part, str) and "[" not in part)
+    parts = [part for part in (*place, *error["loc"]) if "[" not in str(part)]
+    key = "".join(f" (no. {part + 1})" if isinstance(part, int) else f".{part}" for part in parts).lstrip(".")
     cause = error["msg"].removeprefix("Value error, ").replace("Input should", "it should")
     if error["type"] == "missing":
         cause = "this key is missing"

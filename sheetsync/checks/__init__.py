@@ -6,6 +6,7 @@ from pathlib import Path
 
 from sheetsync.checks import basics, leaks
 from sheetsync.checks.stage import Broken
+from sheetsync.errors import whereabouts
 from sheetsync.matchfile import Settings
 
 RULES: dict[str, Callable[[Settings, str], None]] = {
@@ -34,7 +35,5 @@ def failure(rule: str, settings: Settings, seed: str) -> str | None:
     except Broken as broken:
         return f"{rule}: failed with the seed {seed}. {broken}"
     except Exception as error:
-        frame = traceback.extract_tb(error.__traceback__)[-1]
-        where = f"{Path(frame.filename).name}, line {frame.lineno}"
-        return f"{rule}: failed with the seed {seed}. {type(error).__name__} in {where}: {error}"
+        return f"{rule}: failed with the seed {seed}. {whereabouts(error)}: {error}"
     return None

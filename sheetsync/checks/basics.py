@@ -64,8 +64,10 @@ def moves_are_legal(settings: Settings, seed: str) -> None:
     stage = Stage(settings, story)
     for place, step in enumerate(story.steps):
         prompt = stage.referee.table.open.get(step.prompt)
-        if prompt and not isinstance(step, Sent) and (stuck := prompt.missing()):
-            raise Broken(f"In {prompt.name}, no legal move was found for {listed(stuck)}. Give `suggest`.")
+        if prompt and not isinstance(step, Sent):
+            owed = (ask for ask in prompt.asks if ask.owed and not ask.default)
+            if stuck := [player for ask in owed for player in ask.who if player not in ask.moves]:
+                raise Broken(f"In {prompt.name}, bots found no move for {listed(stuck)}. Give `suggest`.")
         receipt = stage.take(step)
         if receipt and receipt.status == "rejected":
             raise Broken(

@@ -2,11 +2,8 @@
 
 from dataclasses import replace
 
-from engines import Closed, Dice, Ended, Phase, Sent, Story, Twin
+from engines import Closed, Dice, Ended, Sent, Story, Twin
 from engines.twins import Secret, with_other_move
-
-NONSENSE = "nonsense"
-"""An action that is rejected on purpose."""
 
 
 def _sealed(story: Story) -> list[tuple[int, Sent]]:
@@ -18,9 +15,7 @@ def _sealed(story: Story) -> list[tuple[int, Sent]]:
 
 
 def _close_of(story: Story, place: int) -> int:
-    """Where the prompt of that step closes. One that closes by itself does so with its last move."""
-    close = story.steps.index(Closed(story.steps[place].prompt), place)
-    return close if isinstance(story.replay(place).open[story.steps[place].prompt], Phase) else close - 1
+    return story.steps.index(Closed(story.steps[place].prompt), place)
 
 
 def _sealed_move(story: Story, dice: Dice) -> Twin | None:
@@ -35,8 +30,7 @@ def _who_has_sent(story: Story, dice: Dice) -> Twin | None:
     if not (sealed := _sealed(story)):
         return None
     place, step = dice.choice(sealed)
-    steps = (*story.steps[:place], step._replace(action=NONSENSE), *story.steps[place + 1 :])
-    return Twin(replace(story, steps=steps), [step.player], steps=_close_of(story, place))
+    return Twin(story.without(place), [step.player], steps=_close_of(story, place))
 
 
 def _arrival_order(story: Story, dice: Dice) -> Twin | None:

@@ -7,7 +7,7 @@ from engines import Dice, Sent, Story, Twin, View
 from engines.words import PUBLIC
 from sheet_templates.messages import messages
 from sheetsync.checks.basics import played
-from sheetsync.checks.common_secrets import NONSENSE, SECRETS
+from sheetsync.checks.common_secrets import SECRETS
 from sheetsync.checks.stage import Broken, Stage
 from sheetsync.matchfile import Settings
 from sheetsync.referee import views
@@ -60,8 +60,12 @@ def compare(settings: Settings, story: Story, twin: Twin) -> dict[str, int]:
         if place == len(pairs) or not watched:
             break
         receipts = [stage.take(step) for stage, step in zip(stages, pairs[place], strict=True)]
+        last = pairs[place][0] if place + 1 == twin.steps else None
+        if isinstance(last, Sent) and last.prompt not in stages[0].referee.table.open:
+            # A turn closes with its move, and that close is past the twin's end.
+            break
         fates = {receipt and receipt.status == "rejected" for receipt in receipts}
-        meant = [step for step in pairs[place] if isinstance(step, Sent) and step.action != NONSENSE]
+        meant = [step for step in pairs[place] if isinstance(step, Sent) and step.action]
         if len(fates) > 1 and len(meant) == 2 and not any(step.player in watched for step in meant):
             # From here on the matches differ in more than the secret.
             break

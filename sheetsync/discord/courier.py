@@ -1,12 +1,11 @@
 """The worker's way to Discord. Nothing here makes the worker wait, or stops a match."""
 
 import time
-import traceback
-from pathlib import Path
 
 from sheetsync.clock import Clock
 from sheetsync.discord.channel import Channel
 from sheetsync.discord.dispatch import Dispatch
+from sheetsync.errors import whereabouts
 from sheetsync.worker.hosted import Hosted, log
 
 
@@ -21,9 +20,7 @@ class Courier:
                 self._dispatches[match] = Dispatch(match, self._clock)
             self._dispatches[match].run(host_only)
         except Exception as error:
-            # The message is left out, since it could quote a secret.
-            frame = traceback.extract_tb(error.__traceback__)[-1]
-            where = f"{type(error).__name__} in {Path(frame.filename).name}, line {frame.lineno}"
+            where = whereabouts(error)
             match.flag("courier", f"A fault in the code ({where}) held up Discord messages. Play goes on.")
 
     def flush(self, timeout: float) -> bool:

@@ -123,8 +123,7 @@ class Dispatch:
         self._send(route, new.values())
 
     def _unwritable(self, error: JournalError) -> None:
-        # In the worker's own words, so that the host hears of it once, whichever of us meets it.
-        self.match.flag("journal", f"{error} Nothing is lost, and nothing is settled until it can be.")
+        self.match.flag_unwritable(error)
         self._seen = None
 
     @staticmethod

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from engines import Closed, Lobby, Phase, Turn
 from engines.prompts import Prompt
 from engines.table import Table
-from engines.view import Notice, Receipt
+from engines.view import NOT_STARTED, Notice, Receipt
 from engines.words import HOST, PUBLIC, listed
 from sheetsync.matchfile import Settings
 from sheetsync.referee.history import Begun, History, Played, Said
@@ -58,7 +58,7 @@ class Referee:
 
     def phase_for(self, viewer: str) -> str | None:
         if self.table.outcome or not self.table.started:
-            return None if self.table.started else "Not started"
+            return None if self.table.started else NOT_STARTED
         seen = [timer.prompt.name for timer in self.timers_for(viewer)]
         return seen[0] if len(seen) == 1 else self.table.game.phase
 

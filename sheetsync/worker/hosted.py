@@ -12,7 +12,7 @@ from engines.words import listed
 from sheetsync import codes, matchfile
 from sheetsync.backends import Backend
 from sheetsync.errors import Problem
-from sheetsync.journal import Entry, Journal, handed_over_beside, path_beside
+from sheetsync.journal import Entry, Journal, JournalError, handed_over_beside, path_beside
 from sheetsync.matchfile import Settings
 from sheetsync.replay import State, journaled_settings, settings_entry
 
@@ -91,6 +91,9 @@ class Hosted:
             else:
                 self.problems[key] = problem
                 log.warning("%s: %s", self.state.settings.name, problem)
+
+    def flag_unwritable(self, error: JournalError) -> None:
+        self.flag("journal", f"{error} Nothing is lost, and nothing is settled until it can be.")
 
     def reread_file(self) -> None:
         if self.path and (stamp := self._file_stamp()) != self._file_seen:

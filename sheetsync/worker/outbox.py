@@ -115,7 +115,7 @@ class Outbox:
         try:
             self.match.record(**entry)
         except JournalError as error:
-            self.match.flag("journal", f"{error} Nothing is lost, and nothing is settled until it can be.")
+            self.match.flag_unwritable(error)
             return False
         return True
 

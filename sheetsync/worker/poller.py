@@ -77,7 +77,7 @@ class Poller:
             self._act(sight)
             match.flag("journal", None)
         except JournalError as error:
-            match.flag("journal", f"{error} Nothing is lost, and nothing is settled until it can be.")
+            match.flag_unwritable(error)
         match.changed |= match.state.beat(sight.as_of)
         self.read_at = sight.as_of
 

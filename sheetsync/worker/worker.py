@@ -1,15 +1,13 @@
 """The tick: every match is read when its turn comes, and then the most pressing writes go out."""
 
-import traceback
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from pathlib import Path
 
 from engines.words import HOST
 from sheetsync.backends import Backend
 from sheetsync.clock import LANES, Clock
-from sheetsync.errors import Problem
+from sheetsync.errors import Problem, whereabouts
 from sheetsync.worker import pace, places
 from sheetsync.worker.hosted import Hosted, log
 from sheetsync.worker.mirror import Superseded
@@ -90,10 +88,8 @@ class Worker:
             if due or not live:
                 self._publish(backend, posts, live)
         for post in due:
-            if self._courier:
-                with self._guard(post):
-                    host_only = post.outbox.silenced or not post.poller.in_touch or bool(post.match.stopped)
-                    self._courier(post.match, host_only)
+            if self._courier and not post.match.stopped:
+                self._courier(post.match, post.outbox.silenced or not post.poller.in_touch)
             self._let_go_if_over(post)
 
     def _plan_polls(self, posts: list[Post], polled: list[Post], now: float) -> None:
@@ -140,6 +136,8 @@ class Worker:
     def _stop(self, post: Post, why: str, failed: bool = True) -> None:
         post.match.stopped, post.match.failed = why, failed
         log.warning("%s: %s", post.match.state.settings.name, why)
+        if failed and self._courier:
+            self._courier(post.match, True)
 
     @contextmanager
     def _guard(self, post: Post) -> Iterator[None]:
@@ -151,8 +149,6 @@ class Worker:
                 post, "Another worker has this match, so this one stops. To take it back, use recover."
             )
         except Exception as error:
-            # The message is left out, since it could quote a secret.
-            frame = traceback.extract_tb(error.__traceback__)[-1]
-            where = f"{type(error).__name__} in {Path(frame.filename).name}, line {frame.lineno}"
+            where = whereabouts(error)
             self._stop(post, f"The match is held by a fault in the code ({where}). No move is lost.")
             post.outbox.last_words()

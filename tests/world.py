@@ -1,0 +1,239 @@
+"""A host, a worker and players around the stand-in for Google, on a simulated clock."""
+
+from contextlib import ExitStack
+from datetime import UTC, datetime
+
+import tomlkit
+
+from engines import Closed, Lobby, Turn, bots
+from engines.words import HOST
+from sheetsync import matchfile, replay
+from sheetsync.checks.stage import cells_of
+from sheetsync.clock import SimulatedClock
+from sheetsync.hosting.run import opened
+from sheetsync.hosting.setup import setup
+from sheetsync.referee.moves import turn_id
+from sheetsync.sandbox import strong_seed
+from tests.standin import StandIn
+
+START = datetime(2026, 3, 2, 18, tzinfo=UTC).timestamp()
+RESPONSES = "Form Responses 1"
+DAY = 86_400
+# Under these no clock runs out, however slow a test makes the worker.
+UNHURRIED = {"move": "10m", "draft": "10m", "reserve": "30d"}
+
+
+class Host:
+    """Does what set-up asks."""
+
+    def __init__(self, google, path):
+        self.google, self.path, self.heard = google, path, []
+
+    def say(self, text):
+        self.heard.append(text)
+
+    def wait(self, text):
+        self.heard.append(text)
+        if "Link to Sheets" in text:
+            state = replay.load(self.path)
+            self.google.link_form(state.made["form"], state.places[HOST].id)
+
+
+class World(ExitStack):
+    def __init__(self, folder, latency=0.0, quota=True, clock=None):
+        super().__init__()
+        self.folder = folder
+        self.clock = clock or SimulatedClock(START - 3_600)
+        self.google = StandIn(self.clock, latency, quota)
+        self.key = folder / "token.json"
+        self.google.user_credentials(self.key)
+        self.path = self.worker = None
+        self._running = ExitStack()
+
+    def __enter__(self):
+        self.enter_context(self.google)
+        self.callback(self.stop)
+        return self
+
+    # The host
+
+    def write(self, game="double-team", folder="match", seed="world", **keys):
+        """Writes a match file: the starter's rules, and the schedule's defaults."""
+        file = matchfile.sample(game, players=keys.pop("players", None)).file
+        table = {
+            "game": game,
+            "players": file.players,
+            "start": datetime.fromtimestamp(START, UTC),
+            "seed": strong_seed(seed),
+            "garnets": file.garnets,
+            "rules": file.rules,
+            **keys,
+            "google": {"credentials": self.key.as_posix(), **keys.get("google", {})},
+        }
+        self.path = self.folder / folder / "match.toml"
+        self.path.parent.mkdir(exist_ok=True)
+        self.path.write_text(tomlkit.dumps(table), encoding="utf-8")
+        return self.path
+
+    def edit(self, **keys):
+        document = tomlkit.parse(self.path.read_text(encoding="utf-8"))
+        self.path.write_text(tomlkit.dumps(document.unwrap() | keys), encoding="utf-8")
+
+    def setup(self):
+        host = Host(self.google, self.path)
+        self.clock.sleep(61)
+        setup(self.path, host, self.clock)
+        self.clock.sleep(61)
+        return host
+
+    def begin(self, game="double-team", **keys):
+        """From an empty Drive to the first phase."""
+        self.write(game, **keys)
+        self.setup()
+        self.start()
+        self.wait(START - self.clock.now())
+
+    def write_command(self, command, player="", details="", run=True):
+        """Fills in the first empty row of the Commands tab. Returns its number."""
+        rows = self.tabs(HOST)["Commands"]
+        place = next(place for place, row in enumerate(rows) if not any(row[1:4]))
+        for column, value in enumerate((command, player, details, run), 1):
+            self.book(HOST).set("Commands", place, column, value)
+        return rows[place][0]
+
+    def answer(self, number):
+        row = next(row for row in self.tabs(HOST)["Commands"] if row[0] == number)
+        return row[5] if len(row) > 5 else ""
+
+    def command(self, command, player="", details=""):
+        self.wait(31)
+        number = self.write_command(command, player, details)
+        self.sync()
+        return self.answer(number)
+
+    # The worker
+
+    def start(self, *paths):
+        self.stop()
+        self.worker = self._running.enter_context(opened(paths or [self.path], self.clock))
+
+    def stop(self):
+        self._running.close()
+        self.worker = None
+
+    def restart(self):
+        self.stop()
+        self.clock.sleep(61)
+        self.start()
+        self.sync()
+
+    @property
+    def state(self):
+        return self.worker.posts[0].match.state if self.worker else replay.load(self.path)
+
+    @property
+    def referee(self):
+        return self.state.referee
+
+    @property
+    def phase(self):
+        return self.referee.phase_for(HOST)
+
+    def sync(self):
+        """Lets the worker read, and then work until it has done what it can."""
+        self.worker.tick(read_all=True)
+        for _ in range(2_000):
+            if self.worker.settled or self.worker.stuck:
+                return
+            self.clock.sleep(1)
+            self.worker.tick()
+        raise AssertionError("The worker never settles.")
+
+    def wait(self, seconds):
+        self.clock.sleep(seconds)
+        self.sync()
+
+    def until_due(self):
+        self.wait(self.referee.next_due() - self.clock.now())
+
+    # What people see and send
+
+    def book(self, viewer):
+        return self.google.book(self.state.places[viewer].id)
+
+    def tabs(self, viewer):
+        return self.book(viewer).tabs()
+
+    def text(self, viewer, tab=None):
+        tabs = [rows for title, rows in self.tabs(viewer).items() if tab in (None, title)]
+        return "\n".join(" | ".join(str(cell) for cell in row if cell != "") for rows in tabs for row in rows)
+
+    def button(self, player, label):
+        """The link behind a button on the player's first tab."""
+        rows = self.tabs(player)["Now"]
+        place = next(
+            place for place, row in enumerate(rows) if row and "▶" in str(row[0]) and label in row[0]
+        )
+        return self.book(player).tab("Now").cell(place, 0).format["textFormat"]["link"]["uri"]
+
+    def send(self, player, action, turn=None, **answers):
+        self.clock.sleep(1)
+        state = self.state
+        link = state.workbooks.links(player).to(state.referee.table.game.actions[action], turn=turn)
+        return self.google.fill_form(link, answers)
+
+    def requests(self, since, kind):
+        return [each for each in self.google.requests[since:] if each.kind == kind]
+
+    def perform(self, story=None, until=None):
+        """Sends a match by bots through the form, as many moves at a time as are open. Returns its story."""
+        story = story or bots.story(self.state.settings.kit.game, self.state.settings.setup())
+        for step in story.steps:
+            if step.prompt not in self.referee.table.open and not isinstance(step, Closed):
+                self.sync()
+            if until and self.phase == until:
+                return story
+            referee = self.referee
+            prompt = referee.table.open.get(step.prompt)
+            if isinstance(step, Closed):
+                if not isinstance(prompt, Turn):
+                    self._close(step.prompt)
+            elif step.player == HOST:
+                self.command("rule", details=step.move["Choice"])
+            else:
+                live = isinstance(prompt, Turn)
+                # Far enough apart not to be a double tap.
+                self.clock.sleep(0 if live else 31)
+                self.send(
+                    step.player, step.action, turn_id(prompt) if live else None, **cells_of(referee, step)
+                )
+        self.sync()
+        return story
+
+    def _close(self, key):
+        self.sync()
+        if isinstance(self.referee.table.open.get(key), Lobby):
+            self.command("close")
+        elif key in self.referee.table.open:
+            self.wait(self.referee.timers[key].closes() + self.referee.schedule.settle - self.clock.now() + 1)
+        assert key not in self.referee.table.open
+
+    def assert_played(self, story):
+        """The match ended as the story does, every row counted once, and every workbook is up to date."""
+        state, expected = self.state, story.replay()
+        assert state.referee.table.outcome == expected.outcome
+        assert state.referee.table.game.garnets.balances == expected.game.garnets.balances
+        assert [each for each in state.referee.receipts if each.status == "rejected"] == []
+        assert len(state.referee.receipts) == len(self.tabs(HOST)[RESPONSES]) - 1
+        assert len(state.referee.table.game.told) == len(expected.game.told)
+        for viewer in state.viewers:
+            held = self.tabs(viewer)
+            for tab in state.workbooks.of(viewer):
+                assert held[tab.title] == _trimmed(tab.values()), (viewer, tab.title)
+        assert self.google.invalid == []
+
+
+def _trimmed(rows):
+    while rows and not rows[-1]:
+        rows.pop()
+    return rows
