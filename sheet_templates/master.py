@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from engines import View
 from engines.words import listed
-from sheet_templates.common import Cover, public_facts, write_heartbeat, write_news, write_status
+from sheet_templates.common import Cover, public_facts, stage_of, write_heartbeat, write_news, write_status
 from sheet_templates.grid import Cell, Tab, Workbook
 from sheet_templates.player import FATES, describe
 from sheet_templates.sheet import Sheet
@@ -96,10 +96,10 @@ def _rows(cover: Cover, view: View) -> Tab:
 
 
 def _private_news(view: View) -> Tab:
-    sheet = Sheet("Messages", (100, 100, 400), header=("When", "To", "Told in private"))
+    sheet = Sheet("Messages", (80, 72, 220), header=("When", "To", "Told in private"))
     for told in view.told:
         if told.to is not None and (text := told.fact.news()):
-            sheet.row(told.phase or "Start", listed(told.to) or "host", text)
+            sheet.row(stage_of(told), listed(told.to) or "host", text)
     return sheet.tab()
 
 
