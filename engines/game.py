@@ -36,7 +36,7 @@ class Game(ABC):
     """What the leak test tries, beyond the secrets of every game."""
 
     host_keeps_score: ClassVar[bool] = False
-    """If so, a score that the host enters is not marked as a correction."""
+    """If so, a score that the host enters is shown at once, and is not marked as a correction."""
 
     rules: Rules
     """Annotate it with your own subclass of `Rules` to give the game settings."""
@@ -47,6 +47,7 @@ class Game(ABC):
         self.rules = setup.rules
         self.garnets = Garnets({name: setup.garnets.get(name, 0) for name in self.players}, self.tell)
         self.scores: dict[str, int] = {}
+        self._scores_shown: dict[str, int] = {}
         self.actions: dict[str, Action] = {}
         self.told: list[Told] = []
         self.draws: dict[str, Dice] = {}
@@ -89,15 +90,22 @@ class Game(ABC):
 
     def show_scores(self) -> None:
         """Announces `scores`, best first."""
-        rows = [(self.alias(player), score) for player, score in self.scores.items()]
+        self._show(dict(self.scores))
+
+    def _show(self, scores: dict[str, int]) -> None:
+        self._scores_shown = scores
+        rows = [(self.alias(player), score) for player, score in scores.items()]
         self.announce(Standings(dict(sorted(rows, key=lambda row: (-row[1], row[0])))))
 
     def adjust_score(self, player: str, change: int) -> None:
-        """The host's correction."""
+        """The host's correction. It mends the standings last shown, since `scores` may be secret by now."""
         if player not in self.scores:
             raise Refusal(f"{player} has no score that can be changed now.")
         self.scores[player] += change
-        self.show_scores()
+        if self.host_keeps_score:
+            self.show_scores()
+        elif player in self._scores_shown:
+            self._show(self._scores_shown | {player: self._scores_shown[player] + change})
 
     def edges(self, outcome: Outcome) -> Iterable[tuple[str, str, bool]]:
         """For balance reports: (what may give an edge, its value, whether its holder won)."""

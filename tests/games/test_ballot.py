@@ -1,6 +1,6 @@
 import pytest
 
-from engines import Dice, bots
+from engines import Dice, Standings, bots
 from engines.games.ballot import facts
 from engines.games.ballot.game import Ballot
 from engines.games.ballot.rules import FIXED_COLUMNS
@@ -147,3 +147,10 @@ def test_settings_that_cannot_work_are_refused(rules, reason):
 def test_the_starter_has_each_secret(secret):
     story = bots.story(Ballot, matchfile.sample("ballot").setup("twins"))
     assert Ballot.secrets[secret](story, Dice("twins", secret)).story.steps != story.steps
+
+
+def test_a_score_from_the_host_is_shown_at_once_and_is_no_correction():
+    match = ballot(DOOR)
+    match.host("score", Who="Bo", Details="+3")
+    assert match.view("public").last(Standings).scores == {"Bo": 3, "Ada": 0, "Cy": 0}
+    assert "Correction" not in match.text("public")

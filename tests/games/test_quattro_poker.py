@@ -511,3 +511,19 @@ def test_a_tied_duel_goes_to_a_ruling():
     assert m.phase == "Ruling"
     m.host("rule", Choice="Ada")
     assert m.view("public").last(facts.Duel) == facts.Duel("Ada", "Bo", "ruling")
+
+
+@pytest.mark.parametrize("missing", ["hold", "extend"])
+def test_a_deadline_waits_for_names_but_never_shows_that_a_pair_has_not_traded(missing):
+    def at_the_deadline(*duelists):
+        hands = {player: cards.split() for player, cards in HANDS.items()}
+        rules = {"candidate": "Ada", "opponent": "Bo", "hands": hands}
+        m = Driver("quattro-poker", players=11, rules=rules, schedule={"missing": missing})
+        name_partners(m)
+        m.host("close")
+        name_partners(m, *duelists)
+        m.wait(m.view("public").deadline - m.now)
+        return m.phase
+
+    assert at_the_deadline("Ada", "Bo") == "Day 2"
+    assert at_the_deadline("Bo") == "Day 1"

@@ -18,6 +18,7 @@ class Ballot(Game):
     usual_seats = 8
     phases = ("Round",)
     secrets = SECRETS
+    host_keeps_score = True
     rules: BallotRules
 
     def prepare(self) -> None:

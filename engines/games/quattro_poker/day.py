@@ -1,10 +1,10 @@
 """One day: what may be sent during it, and the discards and forced trades that end it."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import partial
 from typing import Literal
 
-from engines import Ask, no_move
+from engines import Ask, Phase, no_move
 from engines.games.quattro_poker import bots, facts
 from engines.games.quattro_poker.actions import Actions
 from engines.games.quattro_poker.cards import VALUE, Cards, in_order, without
@@ -12,6 +12,20 @@ from engines.games.quattro_poker.holdings import Holdings
 from engines.games.quattro_poker.market import Market
 from engines.games.quattro_poker.partners import Schedule
 from engines.games.quattro_poker.swaps import Swaps
+
+
+class DayPhase(Phase):
+    """Waits for the duelists' names alone.
+
+    A list is owed only by a pair that has not traded, so a deadline that waited for one would show that.
+    """
+
+    def __init__(self, day: "Day", picks: Collection[Ask]) -> None:
+        super().__init__(f"Day {day.number}", *picks, *day.asks, full=True)
+        self._picks = picks
+
+    def missing(self) -> list[str]:
+        return [duelist for ask in self._picks for duelist in ask.who if duelist not in ask.moves]
 
 
 class Day:
@@ -58,7 +72,7 @@ class Day:
         self._remind()
 
     def _remind(self) -> None:
-        """A list shows as owed for just as long as the close could need it."""
+        """A list shows to its sender as owed for just as long as the close could need it."""
         for (sender, other), ask in self.lists.items():
             waiting = (sender, other) in self.untraded or (other, sender) in self.untraded
             ask.owed = waiting and bool(self.holdings.hands[sender])

@@ -7,7 +7,7 @@ from engines import Ask, Carry, Game, Outcome, Phase, Script, ruling
 from engines.games.quattro_poker import facts
 from engines.games.quattro_poker.actions import Actions
 from engines.games.quattro_poker.cards import in_order, knocked_out_by
-from engines.games.quattro_poker.day import Day
+from engines.games.quattro_poker.day import Day, DayPhase
 from engines.games.quattro_poker.deal import Deal
 from engines.games.quattro_poker.holdings import Holdings
 from engines.games.quattro_poker.partners import DAYS, Schedule
@@ -76,7 +76,7 @@ class QuattroPoker(Game):
         self.holdings.start_afresh()
         day = Day(self.holdings, self.schedule, self.sendable)
         next_picks = self._ask_partners()
-        yield Phase(f"Day {day.number}", *next_picks.values(), *day.asks, full=True)
+        yield DayPhase(day, next_picks.values())
         self._count_misses(next_picks, day.end())
         return next_picks
 

@@ -1,0 +1,49 @@
+"""What the shared parts promise to any game."""
+
+from engines import Ask, Game, Number, Outcome, Phase, Standings
+from sheetsync.testing import Match
+
+
+class Hoard(Game):
+    """Picks add up in secret. The scores are shown once, after round 2."""
+
+    id = "hoard"
+    title = "Hoard"
+    phases = ("Round",)
+
+    def prepare(self):
+        self.action("pick", "Pick a number.", Number("Number", 1, 9))
+
+    def play(self):
+        self.scores = dict.fromkeys(self.players, 0)
+        for number in range(1, 5):
+            picks = Ask(self.actions["pick"], self.players)
+            yield Phase(f"Round {number}", picks)
+            for player, move in picks.moves.items():
+                self.scores[player] += move["Number"]
+            if number == 2:
+                self.show_scores()
+        return Outcome([], scores=self.scores)
+
+
+def hoard_after(rounds):
+    match = Match(Hoard, players=["Ada", "Bo"])
+    for _ in range(rounds):
+        match.ok("Ada", "pick", Number=2)
+        match.ok("Bo", "pick", Number=5)
+    return match
+
+
+def test_a_correction_shows_no_scores_that_the_game_has_not():
+    match = hoard_after(1)
+    match.host("score", Who="Ada", Details="+1")
+    assert match.game.scores == {"Ada": 3, "Bo": 5}
+    assert not match.view("public").all(Standings)
+
+
+def test_a_correction_mends_the_standings_last_shown_and_adds_nothing_since():
+    match = hoard_after(3)
+    match.host("score", Who="Ada", Details="+1")
+    match.host("score", Who="Ada", Details="+1")
+    assert match.game.scores == {"Ada": 8, "Bo": 15}
+    assert match.view("public").last(Standings).scores == {"Bo": 10, "Ada": 6}
