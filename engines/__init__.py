@@ -13,7 +13,7 @@ from engines.lists import ListOf, PerPlayer
 from engines.prompts import Ask, Lobby, Options, Phase, Script, Together, Turn, no_move
 from engines.rules import Carry, Name, Outcome, Rules
 from engines.story import Closed, Sent, Story
-from engines.twins import Twin, hidden_draw, hidden_move
+from engines.twins import Twin, hidden_draw, hidden_move, hidden_use
 from engines.view import View
 from engines.words import Refusal
 
@@ -51,6 +51,7 @@ __all__ = [
     "challenge_action",
     "hidden_draw",
     "hidden_move",
+    "hidden_use",
     "no_move",
     "ruling",
     "vote",

@@ -30,6 +30,10 @@ class Action:
     def _declared(self) -> object:
         return self.name, self.help, self.immediate, [field.questions() for field in self.fields]
 
+    def asked(self, help: str, *fields: Field) -> "Action":
+        """This action as one `Ask` puts it: in other words, and with narrower fields if any are given."""
+        return Action(self.name, help, *(fields or self.fields), immediate=self.immediate)
+
     def read(self, cells: Cells) -> Move:
         return {field.column: field.read(cells) for field in self.fields}
 

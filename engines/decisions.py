@@ -1,6 +1,5 @@
 """Votes, rulings and the challenge: how every game settles who gets what."""
 
-from collections import Counter
 from collections.abc import Sequence
 
 from engines.actions import Action
@@ -44,9 +43,9 @@ def ruling(game: Game, question: str, options: Sequence[str]) -> Script[str]:
     return choice
 
 
-def vote_action(game: Game, names: Sequence[str]) -> Action:
+def vote_action(game: Game, names: Sequence[str], help: str = "") -> Action:
     """Declares `vote`. `names` is everyone who could ever be voted for."""
-    return game.action("vote", "Vote for one of the candidates.", Choice("For", names))
+    return game.action("vote", "Vote for one of the candidates.", Choice("For", names, help=help))
 
 
 def poll(
@@ -67,27 +66,23 @@ def poll(
     return list(votes.values())
 
 
-def vote(
-    game: Game,
-    question: str,
-    voters: Sequence[str],
-    candidates: Sequence[str],
-    action: Action | None = None,
-    phase: str = "Vote",
-) -> Script[str]:
+def majority(game: Game, question: str, votes: Sequence[str], candidates: Sequence[str]) -> Script[str]:
     """More than half of the votes cast wins. Failing that, the host rules among those who got any."""
-    votes: Counter[str] = Counter()
-    if voters and len(candidates) > 1:
-        votes.update((yield from poll(game, question, voters, candidates, action, phase)))
-    for candidate, count in votes.items():
-        if count * 2 > votes.total():
+    for candidate in votes:
+        if votes.count(candidate) * 2 > len(votes):
             return candidate
     return (yield from ruling(game, question, [each for each in candidates if each in votes] or candidates))
 
 
-def challenge_action(game: Game, names: Sequence[str]) -> Action:
+def vote(game: Game, question: str, voters: Sequence[str], candidates: Sequence[str]) -> Script[str]:
+    """A poll that a majority settles. It is skipped if there is nothing to decide, or nobody to vote."""
+    votes = (yield from poll(game, question, voters, candidates)) if voters and len(candidates) > 1 else []
+    return (yield from majority(game, question, votes, candidates))
+
+
+def challenge_action(game: Game, names: Sequence[str], help: str = "") -> Action:
     """Declares `challenge`."""
-    return game.action("challenge", "Name your Death Match opponent.", Choice("Opponent", names))
+    return game.action("challenge", "Name your Death Match opponent.", Choice("Opponent", names, help=help))
 
 
 def challenge(game: Game, candidate: str, safe: Sequence[str]) -> Script[str | None]:

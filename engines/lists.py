@@ -1,7 +1,6 @@
 """Fields that hold several values: typed into one cell, or asked for one labelled item at a time."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
@@ -9,7 +8,7 @@ from typing import Any
 from engines.cells import Cells
 from engines.draws import Dice
 from engines.fields import Choice, Field, Question
-from engines.words import Refusal, fold, listed, quoted
+from engines.words import Refusal, fold, listed, quoted, repeated
 
 _LONGEST_ITEM = 4  # in words
 
@@ -90,7 +89,7 @@ class ListOf(Field):
 
     def parse(self, text: str) -> tuple[str, ...]:
         values = _items(self.item, text)
-        if twice := [value for value, uses in Counter(values).items() if uses > 1]:
+        if twice := repeated(values):
             raise Refusal(f"{self.column} has {listed(twice)} more than once. List each only once.")
         if not self.least <= len(values) <= self.most:
             raise Refusal(f"{self.column} lists {len(values)}. It needs {self._size()}.")

@@ -2,14 +2,17 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from engines.actions import Move
+from engines.facts import Fact
 from engines.game import Game
 from engines.prompts import Ask, Turn
 from engines.rules import Setup
 from engines.table import Table
 from engines.words import Refusal
+
+F = TypeVar("F", bound=Fact)
 
 
 class Sent(NamedTuple):
@@ -58,6 +61,16 @@ class Story:
         for step in self.steps[:steps]:
             apply(table, step)
         return table
+
+    def facts(self, kind: type[F], steps: int | None = None) -> list[F]:
+        """The facts of one kind told to anyone, within that many steps or in all."""
+        return [told.fact for told in self.replay(steps).game.told if isinstance(told.fact, kind)]
+
+    def ask_at(self, place: int) -> Ask:
+        """The ask that the move at `place` answered, as it stood just before."""
+        step, table = self.steps[place], self.replay(place)
+        assert isinstance(step, Sent)
+        return table.judge(table.find(step.player, step.action)[1], step.player, step.move)
 
     def sent(self, action: str) -> list[tuple[int, Sent]]:
         """Each move of one action, with its place in `steps`."""

@@ -42,8 +42,7 @@ def with_other_move(story: Story, place: int, dice: Dice) -> Story | None:
     """The story with another legal move at `place`."""
     step = story.steps[place]
     assert isinstance(step, Sent)
-    table = story.replay(place)
-    ask = table.judge(table.find(step.player, step.action)[1], step.player, step.move)
+    ask = story.ask_at(place)
     for _ in range(20):
         move = ask.draw(step.player, dice)
         if move is not None and move != step.move:
@@ -60,6 +59,18 @@ def hidden_move(action: str, until: Until = None) -> Secret:
         place, step = dice.choice(sent)
         other = with_other_move(story, place, dice)
         return None if other is None else Twin(other, [step.player], until)
+
+    return twin
+
+
+def hidden_use(action: str, until: Until = None) -> Secret:
+    """Whether a player sent an optional move at all is theirs alone, until a fact gives it away."""
+
+    def twin(story: Story, dice: Dice) -> Twin | None:
+        if not (sent := story.sent(action)):
+            return None
+        place, step = dice.choice(sent)
+        return Twin(story.without(place), [step.player], until)
 
     return twin
 

@@ -2,6 +2,7 @@
 
 import difflib
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable
 from functools import lru_cache
 
@@ -30,6 +31,11 @@ def listed(items: Iterable[object], last: str = "and") -> str:
     """`a, b and c`."""
     words = [str(item) for item in items]
     return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def repeated(items: Iterable[str]) -> list[str]:
+    """Those that come more than once."""
+    return [item for item, uses in Counter(items).items() if uses > 1]
 
 
 def counted(number: int, noun: str) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from engines import Action, Ask, Choice, Game, Lobby, Script
+from engines import Ask, Choice, Game, Lobby, Script
 from engines.duels.duel import Duel
 from engines.duels.facts import Practised
 
@@ -26,7 +26,7 @@ def lobby(game: Game, duels: Sequence[Duel]) -> Lobby:
 
 def pick_first(duel: Duel, name: str, chooser: str, help: str) -> Script[str]:
     """A turn at which `chooser` names one of the two duelists."""
-    action = Action("first", help, *duel.game.actions["first"].fields, immediate=True)
+    action = duel.game.actions["first"].asked(help)
     moves = yield from duel.turn(name, Ask(action, [chooser], options=lambda _: {"Who": duel.duelists}))
     who: str = moves[chooser]["Who"]
     return who

@@ -6,12 +6,12 @@ from typing import Annotated, Self
 from pydantic import AfterValidator, ValidationInfo, model_validator
 
 from engines import Name, Rules
-from engines.words import listed
+from engines.words import listed, repeated
 
 
 def each_player_once(names: Sequence[str], info: ValidationInfo) -> Sequence[str]:
     players: Sequence[str] = (info.context or {})["players"]
-    if twice := [player for player in players if names.count(player) > 1]:
+    if twice := repeated(names):
         raise ValueError(f"it has {listed(twice)} more than once. List every player once")
     if missing := [player for player in players if player not in names]:
         raise ValueError(f"it lacks {listed(missing)}. List every player once")

@@ -1,29 +1,16 @@
 """Helps duels say what their secrets are."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import takewhile
 from operator import eq
 
-from engines import Dice, Fact, Move, Refusal, Sent, Story, Twin
+from engines import Dice, Fact, Refusal, Story, Twin
 from engines.duels.facts import DuelFact, Paired
 from engines.story import apply
 from engines.twins import Secret, with_other_move
 
 _TRIES = 10
-
-
-def facts_of(story: Story, steps: int | None = None) -> list[Fact]:
-    return [told.fact for told in story.replay(steps).game.told]
-
-
-def with_moves(story: Story, moves: Mapping[int, Move]) -> Story:
-    """The story with other moves at these places."""
-    steps = tuple(
-        step._replace(move=moves[place]) if place in moves and isinstance(step, Sent) else step
-        for place, step in enumerate(story.steps)
-    )
-    return replace(story, steps=steps)
 
 
 def _seen(story: Story, shown: Callable[[Fact], object]) -> Iterator[list[object]]:
@@ -67,7 +54,7 @@ def held_back(action: str, until: type[Fact]) -> Secret:
         if not (sent := story.sent(action)):
             return None
         place, step = dice.choice(sent)
-        pairings = [fact for fact in facts_of(story, place) if isinstance(fact, Paired)]
+        pairings = story.facts(Paired, place)
         own = next(each for each in reversed(pairings) if step.player in each.duelists)
         other = with_other_move(story, place, dice)
         if other is None or sum(each.stage == own.stage for each in pairings) == 1:

@@ -1,9 +1,7 @@
 """A ballot's secrets, for the leak test. Which of them a match has depends on what it reveals."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import replace
+from collections.abc import Callable
 from itertools import combinations
-from typing import Any
 
 from engines import Dice, Sent, Story, Twin
 from engines.games.ballot.rules import BallotRules, Question
@@ -21,16 +19,6 @@ def _answers(story: Story, wanted: Callable[[Question, str], bool]) -> list[tupl
     ]
 
 
-def _with(story: Story, title: str, answers: Mapping[int, Any]) -> Story:
-    steps = (
-        step._replace(move={**step.move, title: answers[place]})
-        if place in answers and isinstance(step, Sent)
-        else step
-        for place, step in enumerate(story.steps)
-    )
-    return replace(story, steps=tuple(steps))
-
-
 def _author(story: Story, dice: Dice) -> Twin | None:
     """Two players swap one answer and keep the rest, so this also catches a link between two answers."""
     if not (answers := _answers(story, lambda _, reveal: reveal != "all")):
@@ -44,7 +32,8 @@ def _author(story: Story, dice: Dice) -> Twin | None:
         mine, theirs = one.move[title], other.move[title]
         names_self = theirs == one.player or mine == other.player
         if mine != theirs and not (names_self and question.allow_self is False):
-            return Twin(_with(story, title, {here: theirs, there: mine}), [one.player, other.player])
+            moves = {here: one.move | {title: theirs}, there: other.move | {title: mine}}
+            return Twin(story.with_moves(moves), [one.player, other.player])
     return None
 
 
@@ -58,7 +47,7 @@ def _unrevealed(story: Story, dice: Dice) -> Twin | None:
             was, now = step.move[question.title], sent.move[question.title]
             # A count tells how many answered, so a blank has to stay a blank.
             if was != now and None not in (was, now):
-                return Twin(_with(story, question.title, {place: now}), [step.player])
+                return Twin(story.with_moves({place: step.move | {question.title: now}}), [step.player])
     return None
 
 

@@ -1,9 +1,6 @@
 """Card Trick's secrets, for the leak test."""
 
-from collections.abc import Mapping
-from dataclasses import replace
-
-from engines import Dice, Ended, Move, Refusal, Sent, Story, Twin, hidden_move
+from engines import Dice, Ended, Move, Refusal, Sent, Story, Twin, hidden_move, hidden_use
 from engines.games.card_trick.cards import card_named
 from engines.twins import Secret
 
@@ -13,14 +10,6 @@ def _round_of(story: Story, dice: Dice) -> list[tuple[int, Sent]]:
     plays = story.sent("play")
     prompt = dice.choice(plays)[1].prompt if plays else None
     return [(place, step) for place, step in plays if step.prompt == prompt]
-
-
-def _with(story: Story, moves: Mapping[int, Move]) -> Story:
-    steps = (
-        step._replace(move=moves[place]) if place in moves and isinstance(step, Sent) else step
-        for place, step in enumerate(story.steps)
-    )
-    return replace(story, steps=tuple(steps))
 
 
 def _spelt_out(step: Sent) -> Move:
@@ -39,7 +28,7 @@ def _swapped(*columns: str) -> Secret:
         ]
         if len(plays) < 2:
             return None
-        table = story.replay(plays[-1][0])
+        ask = story.ask_at(plays[-1][0])
         for _ in range(30):
             pair = dice.sample(plays, 2)
             one, other = (_spelt_out(step) for _, step in pair)
@@ -50,10 +39,10 @@ def _swapped(*columns: str) -> Secret:
             moves = {pair[0][0]: one, pair[1][0]: other}
             try:
                 for place, step in pair:
-                    table.judge(table.find(step.player, "play")[1], step.player, moves[place])
+                    ask.validate(step.player, moves[place])
             except Refusal:
                 continue
-            return Twin(_with(story, moves), [step.player for _, step in pair])
+            return Twin(story.with_moves(moves), [step.player for _, step in pair])
         return None
 
     return twin
@@ -66,17 +55,10 @@ def _unused_friend(story: Story, dice: Dice) -> Twin | None:
         reversals = sum(move["Target"] in each.move["Reversal"] for _, each in plays)
         if card_named(move["Card"]).modified(0, reversals).kind == "Rivals":
             others = [each for each in story.setup.players if each not in (move["Target"], move["Friend"])]
-            return Twin(_with(story, {place: {**step.move, "Friend": dice.choice(others)}}), [step.player])
+            return Twin(
+                story.with_moves({place: {**step.move, "Friend": dice.choice(others)}}), [step.player]
+            )
     return None
-
-
-def _buyer(story: Story, dice: Dice) -> Twin | None:
-    if not (sent := story.sent("buy")):
-        return None
-    place, step = dice.choice(sent)
-    other = dice.choice([player for player in story.setup.players if player != step.player])
-    steps = (*story.steps[:place], step._replace(player=other), *story.steps[place + 1 :])
-    return Twin(replace(story, steps=steps), [step.player, other], Ended)
 
 
 SECRETS = {
@@ -84,6 +66,6 @@ SECRETS = {
     "who played a Minus": _swapped("Minus"),
     "who played a Reversal": _swapped("Reversal"),
     "an unused friend": _unused_friend,
-    "who bought a card": _buyer,
+    "whether a player bought a card": hidden_use("buy", until=Ended),
     "which card a player bought": hidden_move("buy"),
 }

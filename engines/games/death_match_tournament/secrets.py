@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from engines import Dice, Fact, Story, Twin
 from engines.duels.facts import Paired
-from engines.duels.secrets import facts_of, never_shown, with_moves
+from engines.duels.secrets import never_shown
 from engines.games.death_match_tournament.facts import Priority
 from engines.games.human_blotto import secrets as blotto
 from engines.games.matrix_showdown import secrets as matrix
@@ -12,11 +12,11 @@ from engines.games.out_of_your_element import secrets as element
 
 
 def _other_priority(story: Story, dice: Dice) -> Twin:
-    order = list(next(fact.order for fact in facts_of(story) if isinstance(fact, Priority)))
+    order = list(story.facts(Priority)[0].order)
     place = dice.below(len(order) - 1)
     order[place], order[place + 1] = order[place + 1], order[place]
     for sent_at, step in story.sent("priority"):
-        return Twin(with_moves(story, {sent_at: {"Order": tuple(order)}}), [step.player])
+        return Twin(story.with_moves({sent_at: {"Order": tuple(order)}}), [step.player])
     rules = story.setup.rules.model_copy(update={"priority": order})
     return Twin(replace(story, setup=replace(story.setup, rules=rules)), [])
 
@@ -30,7 +30,7 @@ def _split_vote(story: Story, dice: Dice) -> Twin | None:
     if len(sent) != 2 or sent[0][1].move == sent[1][1].move:
         return None
     (here, one), (there, other) = sent
-    return Twin(with_moves(story, {here: other.move, there: one.move}), [one.player, other.player])
+    return Twin(story.with_moves({here: other.move, there: one.move}), [one.player, other.player])
 
 
 SECRETS = {

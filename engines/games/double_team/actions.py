@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from engines import Action, Choice, Game, Number, PerPlayer, Text
+from engines import Choice, Game, Number, PerPlayer, Text, challenge_action, vote_action
 from engines.games.double_team.board import COLOURS, SIGNS
 
 LONGEST_MESSAGE = 399
@@ -31,11 +31,10 @@ class Actions:
         maybe = Choice("Neighbour", letters, help=help, optional=True, aliases=["Neighbor"])
         neighbour = Choice("Neighbour", letters, aliases=maybe.aliases)
         stranger = Choice("Stranger", letters, help="Outside every winner's row and column.")
-        game.action("gift", "Winners only: give away Tokens of Life, by letter.", maybe, stranger)
-        self.lone_gift = Action("gift", "Give away two Tokens of Life, by letter.", neighbour, stranger)
-        self.joint_gift = Action("gift", "Name the letter that gets the third Token of Life.", stranger)
+        gift = game.action("gift", "Winners only: give away Tokens of Life, by letter.", maybe, stranger)
+        self.lone_gift = gift.asked("Give away two Tokens of Life, by letter.", neighbour, stranger)
+        self.joint_gift = gift.asked("Name the letter that gets the third Token of Life.", stranger)
 
-        game.action("vote", "Vote for one of the candidates.", Choice("For", letters, help="A letter."))
+        vote_action(game, letters, help="A letter.")
         if challenge:
-            opponent = Choice("Opponent", letters, help="A letter.")
-            game.action("challenge", "Name your Death Match opponent.", opponent)
+            challenge_action(game, letters, help="A letter.")

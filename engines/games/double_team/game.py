@@ -1,6 +1,7 @@
 """Double Team: twelve masked players on a grid each pick a sign and a colour, and the first to 5 wins."""
 
 from engines import Ask, Game, Outcome, Phase, Script, challenge, vote
+from engines.decisions import majority, poll
 from engines.games.double_team import facts
 from engines.games.double_team.actions import Actions
 from engines.games.double_team.opal import Opal
@@ -73,7 +74,8 @@ class DoubleTeam(Game):
         strangers = [letter for letter in self.seating.letters if letter not in winners + neighbours]
         if len(winners) == 2:
             question = "Who gets the third Token of Life?"
-            return [(yield from vote(self, question, givers, strangers, self.declared.joint_gift, "Gifts"))]
+            votes = yield from poll(self, question, givers, strangers, self.declared.joint_gift, "Gifts")
+            return [(yield from majority(self, question, votes, strangers))]
         ask = Ask(
             self.declared.lone_gift,
             givers,

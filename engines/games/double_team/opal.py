@@ -1,14 +1,12 @@
 """The Opal, for the only player who guesses everyone's letter."""
 
-from collections import Counter
-
 from engines import Action, Ask, Dice, Game, Move, Refusal
 from engines.games.double_team.seating import Seating
-from engines.words import listed
+from engines.words import listed, repeated
 
 
 def _check(player: str, move: Move) -> None:
-    if twice := [letter for letter, uses in Counter(move["Guess"].values()).items() if uses > 1]:
+    if twice := repeated(move["Guess"].values()):
         raise Refusal(f"Guess uses {listed(twice)} more than once. Give each player a different letter.")
 
 

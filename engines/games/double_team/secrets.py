@@ -2,14 +2,13 @@
 
 from dataclasses import replace
 
-from engines import Dice, Ended, Sent, Story, Twin, hidden_move
-from engines.games.double_team.facts import Identity, Settings, Unmasked
+from engines import Dice, Ended, Sent, Story, Twin, hidden_move, hidden_use
+from engines.games.double_team.facts import Identity, Round, Settings, Unmasked
 
 
 def _identities(story: Story, dice: Dice) -> Twin:
     """Two players change seats, and take each other's garnets and moves, so the board stays the same."""
-    told = [each.fact for each in story.replay(0).game.told]
-    identities = [fact for fact in told if isinstance(fact, Identity)]
+    identities = story.facts(Identity, 0)
     pair = dice.sample(story.setup.players, 2)
     swap = {player: player for player in story.setup.players} | {pair[0]: pair[1], pair[1]: pair[0]}
     knowers = {*pair}.union(*(each.row + each.column for each in identities if each.player in pair))
@@ -25,7 +24,7 @@ def _identities(story: Story, dice: Dice) -> Twin:
             steps[place] = step._replace(player=swap.get(step.player, step.player), move=move)
 
     seating = {
-        "grid": next(fact.grid for fact in told if isinstance(fact, Settings)),
+        "grid": story.facts(Settings, 0)[0].grid,
         "identities": {swap[each.player]: each.letter for each in identities},
     }
     garnets = {swap[player]: balance for player, balance in story.setup.garnets.items()}
@@ -37,13 +36,13 @@ def _message(story: Story, dice: Dice) -> Twin | None:
     if not (sent := story.sent("message")):
         return None
     place, step = dice.choice(sent)
-    other = step._replace(move={**step.move, "Text": "Other words"})
-    steps = (*story.steps[:place], other, *story.steps[place + 1 :])
-    return Twin(replace(story, steps=steps), [step.player, step.move["To"]])
+    other = story.with_moves({place: step.move | {"Text": "Other words"}})
+    return Twin(other, [step.player, step.move["To"]])
 
 
 SECRETS = {
     "who is behind each letter": _identities,
     "a message's text": _message,
+    "immunity, until the board is shown": hidden_use("immunity", until=Round),
     "a guess": hidden_move("guess", until=Ended),
 }

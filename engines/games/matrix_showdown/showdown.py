@@ -1,11 +1,11 @@
 """One Supreme Matrix Showdown, a round at a time."""
 
-from engines import Action, Ask, Game, Refusal, Script
+from engines import Ask, Game, Refusal, Script
 from engines.duels import Duel, pick_first
 from engines.duels.facts import Paired
 from engines.games.matrix_showdown import betting, effects, facts
 from engines.games.matrix_showdown.betting import ABILITIES, ALIGNMENTS, GUESSES, Stake
-from engines.games.matrix_showdown.fields import CHIPS, FIRST_GUESS, SECOND_GUESS
+from engines.games.matrix_showdown.fields import CHIPS, SECOND_GUESS
 
 
 class Showdown(Duel):
@@ -46,7 +46,7 @@ class Showdown(Duel):
         opponent = self.other(player)
         help = f"You bet first, on either axis of {subject}'s alignment."
         return Ask(
-            Action("bet", help, FIRST_GUESS, CHIPS, immediate=True),
+            self.game.actions["bet"].asked(help),
             [player],
             options=lambda _: {"Guess": GUESSES, "Chips": betting.first_range(self.scores[opponent])},
             why={"Chips": "A first bet is at most half of your opponent's chips."},
@@ -59,7 +59,7 @@ class Showdown(Duel):
         if ability in ("Lawful", "Chaotic"):
             limits += f" After {ability}, {ABILITIES[ability]}."
         return Ask(
-            Action("bet", help, SECOND_GUESS[axis], CHIPS, immediate=True),
+            self.game.actions["bet"].asked(help, SECOND_GUESS[axis], CHIPS),
             [player],
             options=lambda _: {
                 "Guess": axis,

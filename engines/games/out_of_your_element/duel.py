@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from engines import Action, Ask, Game, Script
+from engines import Ask, Game, Script
 from engines.duels import Duel, lobby, pick_first
 from engines.duels.facts import Paired
 from engines.games.out_of_your_element import facts
@@ -85,7 +85,7 @@ class ElementDuel(Duel):
     ) -> Script[tuple[str, Card]]:
         side = self.sides[player]
         ask = Ask(
-            Action("play", help, *self.game.actions["play"].fields, immediate=True),
+            self.game.actions["play"].asked(help),
             [player],
             options=lambda _: {"Card": list(side.hand)},
             why={"Card": "Play a card of this bout's deck that you have not played yet."},

@@ -2,7 +2,7 @@
 
 from engines import Dice, Fact, Story, Twin, hidden_move
 from engines.duels.facts import Won
-from engines.duels.secrets import held_back, never_shown, with_moves
+from engines.duels.secrets import held_back, never_shown
 from engines.games.out_of_your_element.cards import LETTERS
 from engines.games.out_of_your_element.facts import BoutWon, Fought, Led
 
@@ -23,7 +23,7 @@ def _other_strengths(story: Story, dice: Dice) -> Twin | None:
     place, step = dice.choice(sent)
     strengths = dice.shuffled(card.split()[0] for card in step.move.values())
     move = {column: f"{strengths.pop()} {card.split()[1]}" for column, card in step.move.items()}
-    return Twin(with_moves(story, {place: move}), [step.player])
+    return Twin(story.with_moves({place: move}), [step.player])
 
 
 def _other_card(story: Story, dice: Dice) -> Twin | None:
@@ -40,7 +40,7 @@ def _other_card(story: Story, dice: Dice) -> Twin | None:
     if new in draft.move["Cards"]:
         return None
     deck = tuple(name for name in names if name == new or (name in draft.move["Cards"] and name != old))
-    return Twin(with_moves(story, {drafted_at: {"Cards": deck}, played_at: {"Card": new}}), [play.player])
+    return Twin(story.with_moves({drafted_at: {"Cards": deck}, played_at: {"Card": new}}), [play.player])
 
 
 SECRETS = {

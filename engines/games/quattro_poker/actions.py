@@ -41,7 +41,8 @@ class Actions:
                 game.action("onyx", "The Onyx holder, in the pregame: name a card to start with.", _WISH)
 
         self._name = Choice("Names", others, help="First choice first.")
-        game.action("partners", "Duelists: name new partners for the next day.", ListOf(self._name, 2, 4))
+        help = "Duelists: name new partners for the next day."
+        self._partners = game.action("partners", help, ListOf(self._name, 2, 4))
 
         help = "Offer a trade or a gift. It happens when they send its mirror. With no cards, withdraw yours."
         self.trade = game.action(
@@ -49,12 +50,13 @@ class Actions:
         )
 
         help = "Today's duelists and partners: your cards for a forced trade, if no card changes hands."
-        game.action("list", help, Choice("With", others, optional=True, help="Duelists only."), _RANKED)
+        maybe = Choice("With", others, optional=True, help="Duelists only.")
+        any_list = game.action("list", help, maybe, _RANKED)
         partner = Choice("With", others)
         help = "List 1 to 4 cards to give this partner if no card changes hands between you today."
-        self.duelist_list = Action("list", help, partner, _LISTED)
+        self.duelist_list = any_list.asked(help, partner, _LISTED)
         help = "Rank your hand, worst first, in case no card changes hands between you and the duelist today."
-        self.partner_list = Action("list", help, _RANKED)
+        self.partner_list = any_list.asked(help, _RANKED)
 
         help = "Duelists: swap card for card, once, with a partner who sent no list. With no cards, waive it."
         self.swap = game.action("swap", help, partner, _GIVE, _TAKE, immediate=True)
@@ -63,4 +65,4 @@ class Actions:
     def partners(self, count: int, day: int) -> Action:
         spare = " You get the first two that are free and keep the schedule open." if count > 2 else ""
         help = f"Name {count} new partners for day {day}.{spare}"
-        return Action("partners", help, ListOf(self._name, count, count))
+        return self._partners.asked(help, ListOf(self._name, count, count))

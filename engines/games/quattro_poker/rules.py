@@ -1,6 +1,5 @@
 """Quattro Poker's `[rules]`."""
 
-from collections import Counter
 from typing import Annotated, Self
 
 from pydantic import AfterValidator, Field, ValidationInfo, model_validator
@@ -8,7 +7,7 @@ from pydantic import AfterValidator, Field, ValidationInfo, model_validator
 from engines import Name, Rules
 from engines.games.quattro_poker.cards import DUELIST_HAND, OTHER_HAND, VALUE
 from engines.games.quattro_poker.ranking import KINDS
-from engines.words import fold, listed, quoted
+from engines.words import fold, listed, quoted, repeated
 
 
 def _card(text: str) -> str:
@@ -54,7 +53,6 @@ class QuattroPokerRules(Rules):
                 size = DUELIST_HAND if player in self.duelists else OTHER_HAND
                 if len(self.hands.get(player, ())) != size:
                     raise ValueError(f"hands needs {size} cards for {player}")
-            uses = Counter(card for hand in self.hands.values() for card in hand)
-            if twice := [card for card, count in uses.items() if count > 1]:
+            if twice := repeated(card for hand in self.hands.values() for card in hand):
                 raise ValueError(f"hands has {listed(twice)} more than once")
         return self

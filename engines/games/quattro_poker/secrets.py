@@ -5,21 +5,10 @@ right. So most twins are compared only for as long as the difference can have re
 """
 
 from collections.abc import Collection
-from dataclasses import replace
 
-from engines import Closed, Dice, Move, Sent, Story, Twin, hidden_move
+from engines import Closed, Dice, Story, Twin, hidden_move
 from engines.games.quattro_poker import facts
 from engines.twins import with_other_move
-
-
-def _redrawn(story: Story, purpose: str) -> Story:
-    return replace(story, setup=replace(story.setup, redrawn=frozenset([purpose])))
-
-
-def _with_move(story: Story, place: int, move: Move) -> Story:
-    step = story.steps[place]
-    assert isinstance(step, Sent)
-    return replace(story, steps=(*story.steps[:place], step._replace(move=move), *story.steps[place + 1 :]))
 
 
 def _next_close(story: Story, place: int) -> int:
@@ -47,7 +36,7 @@ def _opening_hand(story: Story, dice: Dice) -> Twin | None:
         return None
     mulligans = [place for place, step in story.sent("mulligan") if step.player == opponent]
     return Twin(
-        _redrawn(story, f"hand/{candidate}"), [candidate], steps=min([_next_close(story, 0), *mulligans])
+        story.redrawn(f"hand/{candidate}"), [candidate], steps=min([_next_close(story, 0), *mulligans])
     )
 
 
@@ -55,7 +44,7 @@ def _deal(story: Story, dice: Dice) -> Twin | None:
     if story.setup.rules.hands:
         return None
     others = _non_duelists(story)
-    return Twin(_redrawn(story, "deal"), others, steps=_contained(story, _next_close(story, 0) + 1, others))
+    return Twin(story.redrawn("deal"), others, steps=_contained(story, _next_close(story, 0) + 1, others))
 
 
 def _onyx(story: Story, dice: Dice) -> Twin | None:
@@ -73,16 +62,15 @@ def _spare_names(story: Story, dice: Dice) -> Twin | None:
     if not sent:
         return None
     place, step = dice.choice(sent)
-    before = [told.fact for told in story.replay(place).game.told if isinstance(told.fact, facts.Partners)]
-    days = [told.fact for told in story.replay().game.told if isinstance(told.fact, facts.Partners)]
+    before, days = story.facts(facts.Partners, place), story.facts(facts.Partners)
     if len(days) == len(before):
         return None
     met = [name for day in days[: len(before) + 1] for name in day.of[candidate]]
     spares = dice.shuffled(name for name in _non_duelists(story) if name not in met)
     names = (*met[-2:], *spares)[: len(step.move["Names"])]
-    return (
-        None if names == step.move["Names"] else Twin(_with_move(story, place, {"Names": names}), [candidate])
-    )
+    if names == step.move["Names"]:
+        return None
+    return Twin(story.with_moves({place: {"Names": names}}), [candidate])
 
 
 def _trade(story: Story, dice: Dice) -> Twin | None:
@@ -91,23 +79,21 @@ def _trade(story: Story, dice: Dice) -> Twin | None:
         return None
     place, step = dice.choice(sent)
     pair = [step.player, step.move["With"]]
-    other = _with_move(story, place, {**step.move, "Give": (), "Take": (), "Offer": None})
+    other = story.with_moves({place: step.move | {"Give": (), "Take": (), "Offer": None}})
     return Twin(other, pair, steps=_contained(story, place, pair))
 
 
 def _unused_list(story: Story, dice: Dice) -> Twin | None:
     """A list stays secret for good if its pair traded freely."""
     for place, step in dice.shuffled(story.sent("list")):
-        table = story.replay(place)
-        ask = table.judge(table.find(step.player, "list")[1], step.player, step.move)
-        if not ask.owed and (other := with_other_move(story, place, dice)):
+        if not story.ask_at(place).owed and (other := with_other_move(story, place, dice)):
             return Twin(other, [step.player])
     return None
 
 
 def _prize_winners(story: Story, dice: Dice) -> Twin:
     """Ties fall differently, which may change who wins what."""
-    return Twin(_redrawn(story, "ties"), _non_duelists(story))
+    return Twin(story.redrawn("ties"), _non_duelists(story))
 
 
 SECRETS = {
