@@ -65,6 +65,8 @@ def file_id(text: str) -> str:
 def _moment(value: Any) -> Any:
     if not isinstance(value, datetime) and not (isinstance(value, str) and ":" in value):
         raise ValueError("give a date and a time, such as 2027-01-09T18:00:00Z")
+    if not re.match(r"\s*2[01]\d\d-", str(value)):
+        raise ValueError("give a date from 2000 to 2199, year first, such as 2027-01-09T18:00:00Z")
     return value
 
 
@@ -200,6 +202,9 @@ def check(table: dict[str, Any], folder: Path, kit: Kit | None = None) -> Settin
     # The other keys name players, so the players come first.
     players = validated(_Roster, {"players": table["players"]}, []).players if "players" in table else [""]
     file = validated(MatchFile, table, players)
+    for key in ("garnets", "emails"):
+        if len(getattr(file, key)) < len(table.get(key, {})):
+            raise Problem(f"{key}: a player is listed twice, letter case aside")
     kit = kit or catalog.load(file.game, folder)
     fewest, most = kit.game.seats
     if not fewest <= len(players) <= most:
@@ -224,7 +229,10 @@ def read_table(path: Path) -> dict[str, Any]:
         return tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
         curly = ' Use straight quotes ("), not curly ones.' if re.search("[=,[] *[“”]", text) else ""
-        raise Problem(f"{path} is not valid TOML: {error}.{curly}") from None
+        space = " Retype the line if it has a no-break space." if "\xa0" in text else ""
+        raise Problem(f"{path} is not valid TOML: {error}.{curly}{space}") from None
+    except (RecursionError, ValueError):
+        raise Problem(f"{path} is not valid TOML: a value is too long, or nested too deeply.") from None
 
 
 def read_ledger(path: Path) -> Ledger:

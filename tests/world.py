@@ -185,14 +185,15 @@ class World(ExitStack):
     def requests(self, since, kind):
         return [each for each in self.google.requests[since:] if each.kind == kind]
 
-    def perform(self, story=None, until=None):
+    def story(self):
+        return bots.story(self.state.settings.kit.game, self.state.settings.setup())
+
+    def perform(self, story=None, part=slice(None)):
         """Sends a match by bots through the form, as many moves at a time as are open. Returns its story."""
-        story = story or bots.story(self.state.settings.kit.game, self.state.settings.setup())
-        for step in story.steps:
+        story = story or self.story()
+        for step in story.steps[part]:
             if step.prompt not in self.referee.table.open and not isinstance(step, Closed):
                 self.sync()
-            if until and self.phase == until:
-                return story
             referee = self.referee
             prompt = referee.table.open.get(step.prompt)
             if isinstance(step, Closed):

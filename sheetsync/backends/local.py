@@ -81,7 +81,8 @@ class LocalBackend:
         return id
 
     def share(self, book: str, wanted: Wanted) -> None:
-        self._book(book).wanted = wanted
+        found = self._book(book)
+        found.wanted = wanted._replace(tag=found.wanted.tag)
 
     def url(self, book: str) -> str:
         return f"{self.base_url}/workbook/{book}"

@@ -1,8 +1,6 @@
 """The tests that every game must pass."""
 
-import traceback
 from collections.abc import Callable, Iterator, Sequence
-from pathlib import Path
 
 from sheetsync.checks import basics, leaks
 from sheetsync.checks.stage import Broken

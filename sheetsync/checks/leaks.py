@@ -1,7 +1,8 @@
 """The leak test: two matches that differ only in a secret look the same to whoever may not know it."""
 
 import itertools
-from collections.abc import Iterator
+import operator
+from collections.abc import Container, Iterator
 
 from engines import Dice, Sent, Story, Twin, View
 from engines.words import PUBLIC
@@ -13,11 +14,20 @@ from sheetsync.matchfile import Settings
 from sheetsync.referee import views
 
 
-def twins(settings: Settings, seed: str) -> Iterator[tuple[str, Story, Twin]]:
+def twins(
+    settings: Settings, seed: str, only: Container[str] | None = None
+) -> Iterator[tuple[str, Story, Twin]]:
     story = played(settings)
     for name, secret in (SECRETS | dict(settings.kit.game.secrets)).items():
-        if twin := secret(story, Dice(seed, f"twin/{name}")):
+        if (only is None or name in only) and (twin := secret(story, Dice(seed, f"twin/{name}"))):
             yield name, story, twin
+
+
+def parting(story: Story, twin: Twin) -> int:
+    """How many steps the two have in common."""
+    if story.setup != twin.story.setup:
+        return 0
+    return sum(itertools.takewhile(bool, map(operator.eq, story.steps, twin.story.steps)))
 
 
 def check(settings: Settings, seed: str) -> None:
@@ -34,7 +44,7 @@ def compare(settings: Settings, story: Story, twin: Twin) -> dict[str, int]:
     watched = [viewer for viewer in (PUBLIC, *settings.players) if viewer not in twin.knowers]
     pairs = list(zip(story.steps, twin.story.steps, strict=False))[: twin.steps]
     same_start = story.setup == twin.story.setup
-    first = next((at for at, (a, b) in enumerate(pairs) if a != b), len(pairs)) if same_start else 0
+    first = min(parting(story, twin), len(pairs))
     for place in range(first):
         for stage, step in zip(stages, pairs[place], strict=True):
             stage.take(step)
@@ -59,6 +69,7 @@ def compare(settings: Settings, story: Story, twin: Twin) -> dict[str, int]:
                 )
         if place == len(pairs) or not watched:
             break
+        _probe(stages, watched, Dice(settings.seed, f"probe/{place}"))
         receipts = [stage.take(step) for stage, step in zip(stages, pairs[place], strict=True)]
         last = pairs[place][0] if place + 1 == twin.steps else None
         if isinstance(last, Sent) and last.prompt not in stages[0].referee.table.open:
@@ -70,6 +81,22 @@ def compare(settings: Settings, story: Story, twin: Twin) -> dict[str, int]:
             # From here on the matches differ in more than the secret.
             break
     return compared
+
+
+def _probe(stages: tuple[Stage, Stage], watched: list[str], dice: Dice) -> None:
+    """Bots send only legal moves, so this tries any move at all: a refusal must not depend on a secret."""
+    players = [viewer for viewer in watched if viewer != PUBLIC]
+    asks = stages[0].referee.table.asks(player := dice.choice(players)) if players else []
+    if not asks:
+        return
+    action = dice.choice(asks)[1].action
+    move = {field.column: field.draw(dice, None) for field in action.fields}
+    answers = [stage.refusal(player, action.name, move) for stage in stages]
+    if answers[0] != answers[1]:
+        one, other = (f"“{answer}”" if answer else "accepted" for answer in answers)
+        raise Broken(
+            f"{player} can tell from a receipt for {action.name}: {one} in one match, {other} in the other."
+        )
 
 
 def _difference(stages: tuple[Stage, Stage], seen: list[View]) -> str | None:

@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from engines import Closed, Sent, Story
+from engines import Closed, Move, Refusal, Sent, Story
+from engines.cells import Cells
 from engines.story import Step
 from engines.view import Receipt
 from sheetsync.matchfile import Settings
@@ -50,3 +51,13 @@ class Stage:
         if step.action == "rule":
             return referee.receipts[commands.submit_row(referee, row)]
         return referee.receipts[moves.submit(referee, row, self.now)]
+
+    def refusal(self, player: str, action: str, move: Move) -> str | None:
+        """What the receipt would say against a move. Nothing is played."""
+        table = self.referee.table
+        try:
+            _, asks = table.find(player, action)
+            table.judge(asks, player, asks[0].action.read(Cells(asks[0].action.answers(move).items())))
+        except Refusal as refusal:
+            return str(refusal)
+        return None

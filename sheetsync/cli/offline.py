@@ -82,8 +82,9 @@ def resolve(
     as_json: AsJson = False,
 ) -> None:
     """Adjudicate a download of the responses, with no account."""
-    from datetime import UTC, datetime
+    from datetime import datetime
 
+    from engines.words import HOST
     from sheetsync import matchfile, stamps, terminal
     from sheetsync.resolve import resolve as adjudicate
     from sheetsync.workbooks import Workbooks
@@ -93,13 +94,15 @@ def resolve(
     except ValueError as error:
         raise Problem(f"--timezone: {error}. Write it like Europe/Paris or GMT+1.") from None
     try:
-        until = datetime.fromisoformat(at) if at else datetime.fromtimestamp(time.time(), UTC)
+        until = stamps.moment(datetime.fromisoformat(at), zone) if at else time.time()
     except ValueError:
         raise Problem(f"--at: “{at}” is not an ISO time, such as 2026-03-02T18:00:00Z.") from None
     day_first = None if dates is None else dates is Dates.DAY_FIRST
-    resolved = adjudicate(matchfile.read(match), responses, stamps.moment(until, zone), zone, day_first)
+    resolved = adjudicate(matchfile.read(match), responses, until, zone, day_first)
     viewer = resolved.viewer(viewer)
     if as_json:
         echo(json.dumps(resolved.report(viewer), ensure_ascii=False))
     else:
         terminal.show(Workbooks(resolved.referee).of(viewer))
+        for warning in resolved.warnings if viewer == HOST else ():
+            echo(f"Warning: {warning}", err=True)

@@ -75,7 +75,7 @@ class _Doctor:
         try:
             file = self.backend.drive.call("get", f"/{book}", fields="trashed,capabilities(canEdit)")
         except BackendError as error:
-            raise Problem(f"It cannot be opened: {error} {_AGAIN}") from None
+            raise Problem(f"It cannot be opened: {error}. {_AGAIN}") from None
         if file.get("trashed"):
             return "It is in the bin. Restore it in Google Drive."
         if not file.get("capabilities", {}).get("canEdit", True):

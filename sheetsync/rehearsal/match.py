@@ -40,8 +40,6 @@ class Rehearsal:
         )
         taken = [self._named(name) for name in humans]
         self.sandbox = Sandbox(self.settings, self.clock, base_url)
-        # A link is the only key here, and `book` checks it. Sharing would hand an old link to its successor.
-        self.sandbox.backend.share = lambda book, wanted: None  # type: ignore[method-assign]
         self._bots: dict[str, Crowd] = {}
         for player in self.settings.players:
             self.seat(player, bot=player not in taken)

@@ -17,6 +17,7 @@ from sheetsync.matchfile import Settings
 from sheetsync.replay import State, journaled_settings, settings_entry
 
 log = logging.getLogger("sheetsync")
+log.addHandler(logging.NullHandler())
 
 
 def lock_beside(path: Path) -> FileLock:

@@ -47,6 +47,7 @@ class Write(NamedTuple):
 
 @dataclass
 class _Book:
+    id: str
     stale_since: float | None = None
     unsure: bool = False
     """A failed write may have landed, so the journal's digest says nothing."""
@@ -120,10 +121,13 @@ class Outbox:
         return True
 
     def _write(self, viewer: str, now: float) -> Write | None:
-        state, book = self.match.state, self._books.setdefault(viewer, _Book())
+        state = self.match.state
         if (place := state.place(viewer)) is None:
-            book.stale_since = None
+            self._books.pop(viewer, None)
             return None
+        if viewer not in self._books or self._books[viewer].id != place.id:
+            self._books[viewer] = _Book(place.id)
+        book = self._books[viewer]
         tabs = state.workbooks.of(viewer) + ((self._help,) if viewer == HOST else ())
         digest = self._digest(viewer, tabs)
         awaiting = [timer for timer in state.referee.timers_for(viewer) if timer.awaits(viewer)]
@@ -192,7 +196,7 @@ class Outbox:
     def _landed(self, write: Write) -> None:
         state = self.match.state
         turn = any(isinstance(prompt, Turn) for prompt, _ in state.referee.table.asks(write.viewer))
-        self._books[write.viewer] = _Book(shows_turn=turn, verdict=state.last_verdict)
+        self._books[write.viewer] = _Book(write.book, shows_turn=turn, verdict=state.last_verdict)
         self.match.flag(f"write/{write.viewer}", None)
         if write.viewer == HOST:
             self.poller.mirrored = write.mirrors
@@ -212,5 +216,5 @@ class Outbox:
                 if viewer in self.match.state.referee.seats
                 else ""
             )
-            problem = f"Writing to {places.label(viewer)} fails: {str(error).rstrip('.?')}."
+            problem = f"Writing to {places.label(viewer)} fails: {error}."
             self.match.flag(f"write/{viewer}", problem + (mend if error.lasting else ""))

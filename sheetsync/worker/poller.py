@@ -34,6 +34,7 @@ class Poller:
         self.read_at = -math.inf
         self.mirrored = 0
         self.command_patch: Patch | None = None
+        self._look_again = False
         self._inspected_at = -math.inf
         self._responses: Grid | None = None
         self._last_phase: Draft | None = None
@@ -41,6 +42,8 @@ class Poller:
 
     def due_now(self, now: float) -> bool:
         """Whether a deadline, or the end of its settling delay, has passed since the last read."""
+        if self._look_again:
+            return True
         due = self.match.state.referee.next_due()
         settle = self.match.state.referee.schedule.settle
         return (
@@ -64,10 +67,11 @@ class Poller:
 
     def take(self, sight: Sight | BackendError, clock_now: float) -> None:
         match = self.match
+        self._look_again = False
         self.refused = isinstance(sight, BackendError) and sight.lasting
         if isinstance(sight, BackendError):
             self.in_touch = False
-            match.flag("read", f"The master cannot be read, so nothing is settled: {sight}")
+            match.flag("read", f"The master cannot be read, so nothing is settled: {sight}.")
             return
         self.mirrored = mirror.mirrored(sight.mirror, match.journal, sight.thorough)
         self.in_touch = True
@@ -96,6 +100,8 @@ class Poller:
             return
         match.flag("replay", None)
         trusted = self._take_rows(sight)
+        if self._look_again:
+            return
         self._run_commands(sight)
         due = state.referee.next_due()
         allowed = trusted and (self._may_start or state.referee.table.started)
@@ -103,12 +109,15 @@ class Poller:
             if self._inspected_at >= due - state.referee.schedule.settle:
                 match.record(kind="due", read_at=sight.as_of)
             else:
-                self.lookout.forget()
-                sight.as_of = min(sight.as_of, due - 1e-3)
+                self._inspect_first()
         if state.last_verdict > state.fingerprinted:
             match.record(kind="told", sums=fingerprint(state.referee))
         self._provide_workbooks(sight.as_of)
         self._flag_edits()
+
+    def _inspect_first(self) -> None:
+        self.lookout.forget()
+        self._look_again = True
 
     def _take_rows(self, sight: Sight) -> bool:
         """Returns whether every row that had arrived is now in the journal."""
@@ -122,7 +131,7 @@ class Poller:
                 entries = intake.new_entries(state, grid, sight.survey.zone, sight.as_of, now)
                 stamps = [entry["sent"] for entry in entries if entry["kind"] == "row"]
                 if not sight.thorough and any(abs(sent - now) > _ODD_STAMP for sent in stamps):
-                    self.lookout.forget()
+                    self._inspect_first()
                     return False
                 # Whatever its stamp says, a row was sent before it was read.
                 match.record_all([entry | {"sent": min(entry["sent"], now)} for entry in entries])
@@ -149,14 +158,19 @@ class Poller:
         return tab
 
     def _run_commands(self, sight: Sight) -> None:
-        match, referee = self.match, self.match.state.referee
-        current = Draft(referee.phases_closed, referee.phase_for(HOST) or "the end")
-        recent = self._last_phase and sight.as_of - self.read_at < _SAME_BREATH
+        match = self.match
+        written_for = self._phase()
+        recent = sight.as_of - self.read_at < _SAME_BREATH
+        if recent and self._last_phase and self._last_phase.phases_closed != written_for.phases_closed:
+            written_for = self._last_phase
         if tab := self._commands(sight):
-            written_for = self._last_phase if recent and self._last_phase else current
             match.record_all(tab.entries(match.state, written_for, match.backend.now()))
             self._answer(tab)
-        self._last_phase = Draft(referee.phases_closed, referee.phase_for(HOST) or "the end")
+        self._last_phase = self._phase()
+
+    def _phase(self) -> Draft:
+        referee = self.match.state.referee
+        return Draft(referee.phases_closed, referee.phase_for(HOST) or "the end")
 
     def _answer(self, tab: CommandTab) -> None:
         self.command_patch = tab.patch(self.match.state)

@@ -22,7 +22,7 @@ T = TypeVar("T")
 
 _TIMEOUT = 20
 _ATTEMPTS = 4
-_SIGN_IN = "Google no longer accepts the credentials. Run `sheetsync login` again, or renew the key."
+_SIGN_IN = "Google no longer accepts the credentials. Run `sheetsync login` again, or renew the key"
 
 
 class _TimedOut(BackendError):
@@ -116,7 +116,9 @@ class Transport:
                 raise BackendError("the credentials have just been renewed") from None
             raise BackendError(_SIGN_IN, status=401, lasting=True) from None
         except (requests.RequestException, GoogleAuthError):
-            raise BackendError("Google cannot be reached. Is this machine online?", doubtful=True) from None
+            raise BackendError(
+                "Google cannot be reached. See that this machine is online", doubtful=True
+            ) from None
 
 
 def _explained(response: requests.Response, service_address: str | None) -> BackendError:
@@ -129,7 +131,9 @@ def _explained(response: requests.Response, service_address: str | None) -> Back
         said = str(response.json()["error"]["message"])[:300]
     except (ValueError, KeyError, TypeError):
         said = f"error {status}"
-    whom = f"Share it with {service_address} as an editor." if service_address else "Is it this account's?"
+    whom = (
+        f"Share it with {service_address} as an editor" if service_address else "Check the sign-in's account"
+    )
     if "SERVICE_DISABLED" in text or "accessNotConfigured" in text:
         cause = f"an API is turned off in your Google Cloud project. Google says: {said}"
     elif "storageQuotaExceeded" in text:

@@ -1,0 +1,124 @@
+"""A whole tournament through the worker, with Google's quotas and players who take their time."""
+
+import heapq
+import random
+import statistics
+import time
+
+from benchmarks.deadline import LATENCY
+from engines import Dice, Turn
+from engines.words import HOST
+from sheetsync.clock import SimulatedClock
+from sheetsync.referee.moves import turn_id
+from sheetsync.worker.scheduler import TICK
+from tests.world import START, World
+
+
+class Charged(SimulatedClock):
+    """Simulated time, to which the processor time that really passes is added."""
+
+    def __init__(self, start):
+        super().__init__(start)
+        self._used = time.process_time()
+
+    def now(self):
+        used, self._used = self._used, time.process_time()
+        self._now += self._used - used
+        return self._now
+
+    monotonic = now
+
+
+class Players:
+    """Each sends a move some seconds after its prompt reached their workbook."""
+
+    def __init__(self, world, seconds, seed):
+        self.world, self.seconds, self.random = world, seconds, random.Random(seed)
+        self.planned, self.queue = set(), []
+        world.google.fault = lambda _: self.send_what_is_due()
+
+    def plan(self):
+        state = self.world.state
+        for key, timer in state.referee.timers.items():
+            live = isinstance(timer.prompt, Turn)
+            for ask in (ask for ask in timer.prompt.asks if ask.owed):
+                for player in ask.who:
+                    if player != HOST and (key, player) not in self.planned and not timer.awaits(player):
+                        self.planned.add((key, player))
+                        seen = timer.clocks[player].began if live else self.world.clock.now()
+                        link = state.workbooks.links(player).to(
+                            ask.action, turn=turn_id(timer.prompt) if live else None
+                        )
+                        answers = ask.action.answers(ask.draw(player, Dice(str(self.random.random()), "")))
+                        heapq.heappush(self.queue, (seen + self.random.uniform(*self.seconds), link, answers))
+
+    def send_what_is_due(self):
+        clock = self.world.clock
+        while self.queue and self.queue[0][0] <= (now := clock.now()):
+            clock._now, link, answers = heapq.heappop(self.queue)
+            self.world.google.fill_form(link, answers)
+            clock._now = now
+
+
+def _play(folder, seconds, seed):
+    """Returns the delays from a move to the next prompt: within a duel, and when lockstep lets all go on."""
+    folder.mkdir()
+    with World(folder, clock=Charged(START - 3_600)) as world:
+        world.begin("death-match-tournament", seed=seed)
+        world.google.latency = LATENCY
+        players, referee = Players(world, seconds, seed), world.referee
+        turns, seen, moved = [], set(), set()
+        while not referee.table.outcome:
+            players.plan()
+            world.clock.sleep(TICK)
+            read = len(referee.receipts)
+            world.worker.tick()
+            rows = referee.receipts[read:]
+            fresh = [
+                timer
+                for key, timer in referee.timers.items()
+                if key not in seen and isinstance(timer.prompt, Turn)
+            ]
+            seen.update(referee.timers)
+            causes = [
+                max((row.at for row in rows if row.player in each.prompt.among), default=None)
+                for each in fresh
+            ]
+            for timer, cause in zip(fresh, causes, strict=True):
+                # A duel's first turn follows from the lobby, not from a move.
+                if timer.prompt.duel in moved:
+                    lockstep = None in causes
+                    turns.append((timer, rows[-1].at if lockstep else cause, lockstep))
+                moved.add(timer.prompt.duel)
+        delays = {False: [], True: []}
+        for timer, cause, lockstep in turns:
+            delays[lockstep] += [clock.began - cause for clock in timer.clocks.values()]
+        refused = sum(each.status == 429 for each in world.google.requests)
+        rejected = sum(each.status == "rejected" for each in referee.receipts)
+        return (
+            delays[False],
+            delays[True],
+            refused,
+            sum(each.used is None for each in referee.turns) + rejected,
+        )
+
+
+def _spread(delays):
+    p95 = statistics.quantiles(delays, n=20, method="inclusive")[-1]
+    middle, longest = statistics.median(delays), max(delays)
+    return p95, f"median {middle:.2f} s, 95% {p95:.2f} s, longest {longest:.2f} s, of {len(delays)}"
+
+
+def tournaments(folder):
+    for seconds in ((3, 10), (5, 20)):
+        runs = [_play(folder / f"{seconds[0]}-{seed}", seconds, seed) for seed in "abc"]
+        moves, reveals = ([delay for run in runs for delay in run[part]] for part in (0, 1))
+        refused, lost = (sum(run[part] for run in runs) for part in (2, 3))
+        label = f"{seconds[0]} to {seconds[1]} s a move"
+        yield (
+            f"{label}, 3 tournaments: {refused} 429s, {lost} forfeits or rejections",
+            not refused and not lost,
+        )
+        p95, text = _spread(moves)
+        yield f"{label}, move to next prompt: {text}", p95 <= 2.5
+        yield f"{label}, lockstep reveal: {_spread(reveals)[1]}", True
