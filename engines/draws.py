@@ -23,11 +23,11 @@ class Dice:
 
     def below(self, limit: int) -> int:
         """A whole number from 0 to `limit - 1`."""
-        if self._range < _LOW * limit:
+        self._range //= limit
+        if self._range < _LOW:
             block = hmac.digest(self._seed, f"{self._blocks}:{self.purpose}".encode(), "sha512")
             self._blocks += 1
-            self._pool, self._range = int.from_bytes(block, "big"), 1 << 512
-        self._range //= limit
+            self._pool, self._range = int.from_bytes(block, "big"), (1 << 512) // limit
         self._pool, roll = divmod(self._pool, limit)
         self.rolls.append(roll)
         return roll
@@ -38,7 +38,7 @@ class Dice:
     def sample(self, items: Iterable[T], count: int) -> list[T]:
         """`count` different items, in the order drawn."""
         left = list(items)
-        return [left.pop(self.below(len(left))) for _ in range(count)]
+        return [left.pop(self.below(size)) for size in range(len(left), len(left) - count, -1)]
 
     def shuffled(self, items: Iterable[T]) -> list[T]:
         left = list(items)

@@ -1,11 +1,12 @@
 """Facts: all that ever leaves a game. Each is told to an audience, and is secret from everyone else."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import Any, ClassVar, NamedTuple, dataclass_transform
 
 from engines.words import counted, listed
 
 _MUTABLE = (dict, list, set)
+_PLAIN = (str, int, bool, str | None, int | None)
 
 
 def _snapshot(value: Any) -> Any:
@@ -23,14 +24,16 @@ class Fact:
     worded: ClassVar[tuple[str, ...]] = ()
     """Fields that hold sentences. A replay may word them differently and still agree with its journal."""
 
+    _to_copy: ClassVar[tuple[str, ...]] = ()
+
     def __init_subclass__(cls) -> None:
-        dataclass(cls)
+        declared = fields(dataclass(cls))  # type: ignore[arg-type]
+        cls._to_copy = tuple(each.name for each in declared if each.type not in _PLAIN)
 
     def __post_init__(self) -> None:
-        values = self.__dict__
-        for name, value in values.items():
-            if isinstance(value, _MUTABLE):
-                values[name] = _snapshot(value)
+        for name in self._to_copy:
+            if isinstance(value := getattr(self, name), _MUTABLE):
+                setattr(self, name, _snapshot(value))
 
     def news(self) -> str | None:
         """A sentence for the audience's news and for Discord, if this fact deserves one."""

@@ -1,6 +1,7 @@
 """The 50 cards. A card is its label: a colour's letter and a value, such as `A10`."""
 
 from collections.abc import Collection, Iterable
+from itertools import filterfalse
 
 COLOURS = {"A": "Apple", "B": "Blueberry", "C": "Clementine", "D": "Durian", "E": "Elderberry"}
 VALUE = {f"{colour}{value}": value for colour in COLOURS for value in range(1, 11)}
@@ -20,7 +21,7 @@ def in_order(cards: Iterable[str]) -> Cards:
 
 
 def without(cards: Iterable[str], gone: Collection[str]) -> Cards:
-    return tuple([card for card in cards if card not in gone])
+    return tuple(filterfalse(gone.__contains__, cards) if gone else cards)
 
 
 def shown(cards: Iterable[str]) -> str:

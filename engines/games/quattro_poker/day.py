@@ -4,11 +4,12 @@ from collections.abc import Collection, Sequence
 from functools import partial
 from typing import Literal
 
-from engines import Ask, Phase, no_move
+from engines import Ask, Phase
 from engines.games.quattro_poker import bots, facts
 from engines.games.quattro_poker.actions import Actions
 from engines.games.quattro_poker.cards import VALUE, Cards, in_order, without
 from engines.games.quattro_poker.holdings import Holdings
+from engines.games.quattro_poker.lists import Lists
 from engines.games.quattro_poker.market import Market
 from engines.games.quattro_poker.partners import Schedule
 from engines.games.quattro_poker.swaps import Swaps
@@ -33,49 +34,20 @@ class Day:
         self.holdings = holdings
         self.game = holdings.game
         self.number = schedule.day
-        self.untraded = [(duelist, each) for duelist, partners in schedule.today.items() for each in partners]
-        """Today's pairs between whom no card has changed hands, in pick order."""
-        self.market = Market(holdings, self.number, schedule.left, self._traded)
-        self.lists: dict[tuple[str, str], Ask] = {}
-        """By who sends it and whom it is for."""
-        for duelist, partner in self.untraded:
-            self._ask_list(actions, duelist, partner)
-            self._ask_list(actions, partner, duelist)
-        self._remind()
+        self.lists = Lists(holdings, schedule.today, actions)
+        market = Market(holdings, self.number, schedule.left, self.lists.traded)
         trade = Ask(
             actions.trade,
-            list(self.market.reach),
-            options=lambda player: {"With": self.market.reach[player]},
+            list(market.reach),
+            options=lambda player: {"With": market.reach[player]},
             why={"With": "Name another player. A duelist trades only with their partners so far."},
-            check=self.market.check,
-            do=self.market.trade,
-            suggest=partial(bots.trade, self.market, schedule.today),
+            check=market.check,
+            do=market.trade,
+            suggest=partial(bots.trade, market, schedule.today),
             often=0.9,
         )
-        self.asks = [Swaps(holdings, actions.swap).ask, trade, *self.lists.values()]
-
-    def _ask_list(self, actions: Actions, sender: str, other: str) -> None:
-        duelist = sender in self.holdings.duelists
-        with_whom = {"With": [other]} if duelist else {}
-        self.lists[sender, other] = Ask(
-            actions.duelist_list if duelist else actions.partner_list,
-            [sender],
-            options=lambda _: {**with_whom, "Cards": self.holdings.hands[sender]},
-            why={"With": "Lists are for today's partners.", "Cards": "List only cards that you hold."},
-            default=no_move,
-            suggest=partial(bots.card_list, self.holdings, other),
-            often=0.1,
-        )
-
-    def _traded(self, one: str, other: str) -> None:
-        self.untraded = [pair for pair in self.untraded if pair not in ((one, other), (other, one))]
-        self._remind()
-
-    def _remind(self) -> None:
-        """A list shows to its sender as owed for just as long as the close could need it."""
-        for (sender, other), ask in self.lists.items():
-            waiting = (sender, other) in self.untraded or (other, sender) in self.untraded
-            ask.owed = waiting and bool(self.holdings.hands[sender])
+        swaps = [Swaps(holdings, actions.swap).ask] if holdings.frozen else []
+        self.asks = [*swaps, trade, *self.lists.asks.values()]
 
     def end(self) -> dict[str, list[str]]:
         """Returns, for each duelist, the partners for whom they missed a list."""
@@ -88,7 +60,7 @@ class Day:
 
         missed: dict[str, list[str]] = {duelist: [] for duelist in holdings.duelists}
         overdrawn = []
-        for duelist, partner in self.untraded:
+        for duelist, partner in self.lists.untraded:
             if self._force(duelist, partner, missed[duelist]) and holdings.trades_left(partner) == 0:
                 overdrawn.append(partner)
         for partner in overdrawn:
@@ -103,8 +75,8 @@ class Day:
         if not unlocked or not theirs:
             self.game.tell(facts.NoTrade(duelist, partner), duelist, partner)
             return False
-        give = [card for card in self._listed(duelist, partner) if card in unlocked]
-        ranked = self._listed(partner, duelist)
+        give = [card for card in self.lists.sent(duelist, partner) if card in unlocked]
+        ranked = self.lists.sent(partner, duelist)
         if not give:
             missed.append(partner)
             give = self.game.dice(f"forced trade/{self.number}/{partner}").shuffled(unlocked)
@@ -117,10 +89,6 @@ class Day:
             "forced trade", duelist, partner, give[:count], _worst_first(theirs, ranked)[:count]
         )
         return True
-
-    def _listed(self, sender: str, other: str) -> Cards:
-        move = self.lists[sender, other].moves.get(sender)
-        return move["Cards"] if move else ()
 
     def _discard(self, player: str, count: int, why: Literal["size", "limit"]) -> None:
         dice = self.game.dice(f"discard/{why}/{self.number}/{player}")

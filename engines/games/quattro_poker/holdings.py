@@ -1,6 +1,5 @@
 """Where each card is, and what each player may still do with theirs today."""
 
-from collections import Counter
 from collections.abc import Collection, Sequence
 from typing import Literal
 
@@ -21,15 +20,16 @@ class Holdings:
         self.locked: set[str] = set()
         self.frozen: dict[str, str] = {}
         """Each partner who sent no list, and the duelist who may swap with them."""
-        self.trades: Counter[str] = Counter()
+        self.trades = dict.fromkeys(hands, 0)
         self.began_with = {player: len(hand) for player, hand in hands.items()}
+        self._shown: dict[str, object] = {}
         self._limits = dict.fromkeys(hands, rules.trade_limit)
         self._limits |= dict.fromkeys(rules.duelists, rules.duelist_trade_limit)
 
     def start_afresh(self) -> None:
         """Between days: unlocks every card and gives everyone their trades back."""
         self.locked.clear()
-        self.trades.clear()
+        self.trades = dict.fromkeys(self.hands, 0)
         self.began_with = {player: len(hand) for player, hand in self.hands.items()}
         self.show(*self.hands)
 
@@ -62,8 +62,11 @@ class Holdings:
         return lost
 
     def show(self, *players: str) -> None:
+        """Tells each how they stand, if that has changed."""
         for player in players:
             hand = self.hands[player]
-            locked = without(hand, self.unlocked(player)) if player in self.duelists else ()
-            standing = (self.began_with[player], self.trades_left(player), player in self.frozen)
-            self.game.tell(facts.Hand(player, hand, locked, *standing), player)
+            locked = in_order(self.locked.intersection(hand)) if player in self.duelists else ()
+            now = (hand, locked, self.began_with[player], self.trades_left(player), player in self.frozen)
+            if now != self._shown.get(player):
+                self._shown[player] = now
+                self.game.tell(facts.Hand(player, *now), player)

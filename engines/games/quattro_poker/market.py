@@ -3,7 +3,6 @@
 A move is judged on its sender's own side alone. Any look at the other side would let offers probe hands.
 """
 
-from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 
 from engines import Move, Refusal
@@ -38,13 +37,13 @@ class Market:
         self.offers: dict[tuple[str, str], facts.Offer] = {}
         self._on_trade = on_trade
         # Counted for each sender and receiver apart: one count for all would show how busy the others are.
-        self._made: Counter[tuple[str, str]] = Counter()
+        self._made: dict[tuple[str, str], int] = {}
         others = [player for player in holdings.hands if player not in unmet]
         self.reach = {duelist: [name for name in others if name not in unmet[duelist]] for duelist in unmet}
         """Whom each player may trade with."""
-        for player in others:
+        for seat, player in enumerate(others):
             met = [duelist for duelist in unmet if player not in unmet[duelist]]
-            self.reach[player] = [*met, *(name for name in others if name != player)]
+            self.reach[player] = [*met, *others[:seat], *others[seat + 1 :]]
 
     def obstacle(self, player: str, give: Cards) -> str | None:
         """What keeps `player` from making their side of a trade, if anything does."""
@@ -80,13 +79,14 @@ class Market:
                 tell(facts.Withdrawn(player, other), player, other)
         elif theirs and _mirrors(theirs, move) and not self.obstacle(other, take):
             del self.offers[other, player]
-            self.holdings.trades.update((player, other))
+            self.holdings.trades[player] += 1
+            self.holdings.trades[other] += 1
             self.holdings.exchange("trade", other, player, take, give)
             self.holdings.show(other, player)
             self._on_trade(other, player)
         else:
-            self._made[player, other] += 1
-            offer = facts.Offer(f"d{self.day}n{self._made[player, other]}", player, other, give, take)
+            number = self._made[player, other] = self._made.get((player, other), 0) + 1
+            offer = facts.Offer(f"d{self.day}n{number}", player, other, give, take)
             self.offers[player, other] = offer
             tell(offer, player, other)
 
