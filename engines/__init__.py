@@ -10,7 +10,7 @@ from engines.facts import Ended, Fact, Standings
 from engines.fields import Choice, Number, Text
 from engines.game import Game
 from engines.lists import ListOf, PerPlayer
-from engines.prompts import Ask, Lobby, Options, Phase, Script, Together, Turn, no_move
+from engines.prompts import Ask, Lobby, Options, Phase, Script, Turn, no_move
 from engines.rules import Carry, Name, Outcome, Rules
 from engines.story import Closed, Sent, Story
 from engines.twins import Twin, hidden_draw, hidden_move, hidden_use
@@ -43,7 +43,6 @@ __all__ = [
     "Standings",
     "Story",
     "Text",
-    "Together",
     "Turn",
     "Twin",
     "View",

@@ -3,8 +3,9 @@
 from collections.abc import Callable, Sequence
 from typing import Any, Literal, TypeVar
 
-from engines import Ask, Game, Move, Script, Together, Turn
+from engines import Ask, Game, Move, Script, Turn
 from engines.duels.facts import DuelFact, Paired, Won
+from engines.prompts import Together
 
 
 class _Forfeit(Exception):

@@ -1,7 +1,9 @@
 """What the shared parts promise to any game."""
 
-from engines import Ask, Game, Number, Outcome, Phase, Standings
-from sheetsync.testing import Match
+import pytest
+
+from engines import Ask, Game, Number, Outcome, Phase, Standings, hidden_use
+from sheetsync.testing import Match, check
 
 
 class Hoard(Game):
@@ -47,3 +49,36 @@ def test_a_correction_mends_the_standings_last_shown_and_adds_nothing_since():
     match.host("score", Who="Ada", Details="+1")
     assert match.game.scores == {"Ada": 8, "Bo": 15}
     assert match.view("public").last(Standings).scores == {"Bo": 10, "Ada": 6}
+
+
+class Knock(Game):
+    """Anyone may knock, and only they should hear it."""
+
+    id = "knock"
+    title = "Knock"
+    usual_seats = 3
+    phases = ("Night",)
+    secrets = {"whether someone knocked": hidden_use("knock")}
+
+    def prepare(self):
+        self.action("knock", "Knock on the door.", immediate=True)
+
+    def play(self):
+        yield Phase("Night", Ask(self.actions["knock"], self.players, do=self.knock, often=1), full=True)
+        return Outcome([])
+
+    def knock(self, player, move):
+        self.tell("You knocked.", player)
+
+
+class LoudKnock(Knock):
+    """Everyone hears a knock, though not whose."""
+
+    def knock(self, player, move):
+        self.announce("Someone knocked.")
+
+
+def test_hidden_use_finds_a_move_that_shows_even_without_its_sender():
+    check(Knock, matches=1)
+    with pytest.raises(AssertionError, match="whether someone knocked"):
+        check(LoudKnock, matches=1)
