@@ -104,6 +104,10 @@ class Prompt:
         self.among = among
 
     def missing(self) -> list[str]:
+        """Whom it waits for. A game narrows this where waiting would show who owes a move."""
+        return self.owing()
+
+    def owing(self) -> list[str]:
         """Who owes a move and has none."""
         owing = (player for ask in self.asks if ask.owed for player in ask.who if player not in ask.moves)
         return list(dict.fromkeys(owing))

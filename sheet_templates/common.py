@@ -24,8 +24,6 @@ class Cover:
     seed_hash: str
     timing: Mapping[str, str]
     """The schedule in words."""
-    season: tuple[Tab, ...] = ()
-    """The season's public tabs."""
 
 
 def write_status(sheet: Sheet, cover: Cover, view: View) -> None:

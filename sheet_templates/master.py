@@ -8,7 +8,7 @@ from engines import View
 from engines.words import listed
 from sheet_templates.common import Cover, public_facts, stage_of, write_heartbeat, write_news, write_status
 from sheet_templates.grid import Cell, Tab, Workbook
-from sheet_templates.player import FATES, describe
+from sheet_templates.player import FATES, describe, latest
 from sheet_templates.sheet import Sheet
 from sheet_templates.times import stamp, when
 
@@ -88,7 +88,7 @@ def _review(cover: Cover, room: ControlRoom) -> list[Tab]:
 
 def _rows(cover: Cover, view: View) -> Tab:
     sheet = Sheet("Rows", (110, 100, 100, 95, 340), header=("Sent", "Receipt", "Phase", "Fate", "Move"))
-    for receipt in view.receipts:
+    for receipt in latest(sheet, view.receipts, 3_000):
         sender = f"{receipt.player or 'nobody'} #{receipt.number}"
         fate = Cell(*FATES[receipt.status])
         sheet.row(stamp(receipt.at, cover.zone), sender, receipt.phase, fate, describe(receipt))

@@ -1,5 +1,7 @@
 """A player's workbook. Its first tab puts the one thing to do at the top."""
 
+from collections.abc import Sequence
+
 from engines import Move, View
 from engines.view import Receipt, Task
 from sheet_templates.common import Cover, public_facts, rules_tab, write_news, write_status
@@ -20,7 +22,7 @@ FATES: dict[str, tuple[str, Style]] = {
 
 def player_workbook(cover: Cover, view: View, links: Links) -> Workbook:
     own = (_now(cover, view, links), _receipts(cover, view), _messages(view))
-    return (*own, *cover.layout.board(view), rules_tab(cover, view), *cover.season)
+    return (*own, *cover.layout.board(view), rules_tab(cover, view))
 
 
 def describe(receipt: Receipt) -> str:
@@ -132,9 +134,18 @@ def _write_link(sheet: Sheet, task: Task, links: Links) -> None:
         sheet.text(label, "label")
 
 
+def latest(sheet: Sheet, receipts: Sequence[Receipt], most: int) -> Sequence[Receipt]:
+    """After a flood of rows the oldest go, half a tab at a time, so that most writes still only append."""
+    block = most // 2
+    left_out = max(0, -((most - len(receipts)) // block) * block)
+    if left_out:
+        sheet.text(f"The first {left_out:,} rows are left out here. They still count.", "muted")
+    return receipts[left_out:]
+
+
 def _receipts(cover: Cover, view: View) -> Tab:
     sheet = Sheet("Receipts", (116, 90, 166), header=("Sent", "Fate", "Move"))
-    for receipt in view.receipts:
+    for receipt in latest(sheet, view.receipts, 400):
         sent = f"#{receipt.number} {receipt.phase}\n{stamp(receipt.at, cover.zone)}"
         sheet.row(sent, Cell(*FATES[receipt.status]), describe(receipt))
     return sheet.tab()

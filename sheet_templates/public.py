@@ -7,12 +7,12 @@ from sheet_templates.sheet import Sheet
 
 
 def public_workbook(cover: Cover, view: View, heartbeat: float | None) -> Workbook:
-    return (_status(cover, view, heartbeat), *cover.layout.board(view), rules_tab(cover, view), *cover.season)
+    return (_status(cover, view, heartbeat), *cover.layout.board(view), rules_tab(cover, view))
 
 
 def spoiler_workbook(cover: Cover, view: View) -> Workbook:
     """`view` has every fact, and none of the rows, codes or seed."""
-    tabs = (*cover.layout.unmasked(view), *cover.layout.board(view), rules_tab(cover, view), *cover.season)
+    tabs = (*cover.layout.unmasked(view), *cover.layout.board(view), rules_tab(cover, view))
     return (_status(cover, view, None, "Spoilers: "), *tabs)
 
 

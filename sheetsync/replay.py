@@ -13,7 +13,7 @@ from sheetsync.errors import Problem
 from sheetsync.journal import FORMAT, Entry, Journal, path_beside
 from sheetsync.matchfile import Settings
 from sheetsync.referee import commands, moves
-from sheetsync.referee.commands import Order
+from sheetsync.referee.commands.call import Order
 from sheetsync.referee.fingerprint import differences, fingerprint
 from sheetsync.referee.referee import Referee
 from sheetsync.workbooks import SPOILER, Workbooks

@@ -49,7 +49,9 @@ def _clock_time(value: Any) -> Any:
     return time(*map(int, value.split(":")))  # type: ignore[arg-type]
 
 
-Span = Annotated[float, BeforeValidator(seconds), PlainSerializer(lambda span: f"{span:.3f}s")]
+Span = Annotated[
+    float, BeforeValidator(seconds), PlainSerializer(lambda span: f"{span:.3f}".rstrip("0").rstrip(".") + "s")
+]
 Length = Annotated[Span, AfterValidator(_positive)]
 
 

@@ -89,7 +89,7 @@ class Workbooks:
             "Form": around.form_url,
         }
         problems = [*views.holds(referee), *around.problems]
-        if strays := len(referee.receipts_of.get(None, ())):
+        if strays := len(referee.receipts.places(None)):
             problems.append(f"Rows from nobody: {strays}. The Rows tab has them. One may be a mistyped code.")
         return ControlRoom(
             views.view(referee, HOST),

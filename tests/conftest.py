@@ -1,3 +1,5 @@
+import gc
+
 import pytest
 
 from tests.world import World
@@ -10,6 +12,12 @@ def pytest_addoption(parser):
     parser.addoption(
         "--rewrite", action="store_true", help="Write the transcripts afresh, and any missing journal."
     )
+
+
+def pytest_collection_finish():
+    # Requests make many short-lived objects, and each collection would walk through all that is imported.
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 @pytest.fixture

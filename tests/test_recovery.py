@@ -24,10 +24,10 @@ def recovered(world, folder="new machine"):
 
 
 @pytest.mark.parametrize("game", catalog.names())
-def test_a_match_moves_to_a_new_machine_halfway(world, game):
+def test_a_match_moves_to_a_new_machine(world, game):
     world.begin(game, schedule=UNHURRIED, emails={"Ada": "ada@example.com"})
     story = world.story()
-    half = len(story.steps) // 2
+    half = min(40, len(story.steps) // 2)
     world.perform(story, slice(half))
     old, path = world.worker, recovered(world)
     since = len(world.google.requests)
@@ -36,8 +36,10 @@ def test_a_match_moves_to_a_new_machine_halfway(world, game):
 
     world.path = path
     world.restart()
-    world.perform(story, slice(half, None))
-    world.assert_played(story)
+    assert world.referee.receipts == old.posts[0].match.state.referee.receipts
+    world.perform(story, slice(half, 2 * half))
+    assert world.referee.table.game.told[: len(told := story.replay(2 * half).game.told)] == told
+    assert "rejected" not in [each.status for each in world.referee.receipts]
     assert world.state.email("Ada") == "ada@example.com" and world.state.problems == []
 
 

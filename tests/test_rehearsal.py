@@ -79,7 +79,7 @@ def test_a_replaced_link_stops_working_and_the_bot_follows_the_new_code():
     assert rehearsal.urls["Bo"] in page.text
     assert code(rehearsal, "Bo") in client.get(rehearsal.urls["Bo"]).text
     rehearsal.skip()
-    assert rehearsal.referee.receipts_of["Bo"] and None not in rehearsal.referee.receipts_of
+    assert rehearsal.referee.receipts.places("Bo") and not rehearsal.referee.receipts.places(None)
 
 
 def test_the_form_sends_only_a_complete_section_on_its_route():

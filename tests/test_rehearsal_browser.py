@@ -128,7 +128,7 @@ def test_a_whole_duel(rehearse, phone):
             send(ada, "▶")
 
     referee = rehearsal.referee
-    own = [referee.receipts[place] for place in referee.receipts_of["Ada"]]
+    own = [referee.receipts[place] for place in referee.receipts.places("Ada")]
     assert {receipt.status for receipt in own} == {"accepted"}
     assert [receipt.action for receipt in own].count("bet") == 8
     expect(ada.get_by_text(f"{referee.table.outcome.eliminated} is eliminated")).to_be_visible()

@@ -34,6 +34,7 @@ def main() -> None:
     try:
         sys.exit(app(standalone_mode=False))
     except typer.Abort:
+        print("\nStopped. Run the same command to go on.", file=sys.stderr)
         sys.exit(130)
     except (Problem, OSError) as error:
         _fail(str(error))

@@ -89,6 +89,8 @@ class History:
         elif ask.do:
             self.last_immediate[sent.player] = played
         else:
+            if ask.action.immediate:
+                self.last_immediate[sent.player] = played
             replaced, self.standing[ask, sent.player] = self.standing.get((ask, sent.player)), played
             if replaced:
                 self.replaced.add(replaced.receipt)

@@ -37,11 +37,11 @@ def submit(referee: Referee, row: Submission, now: float) -> int:
     if referee.instant:
         referee.advance(row.at, row.at, exactly_too=False)
     receipt, cells, table = as_typed(referee, row), Cells(row.cells), referee.table
-    referee.rows_this_phase[row.player] += 1
+    referee.receipts.this_phase[row.player] += 1
     try:
         if row.flaw or row.player is None:
             raise Refusal(row.flaw)
-        if referee.rows_this_phase[row.player] > limits.ROWS_A_PHASE:
+        if referee.receipts.this_phase[row.player] > limits.ROWS_A_PHASE:
             raise Refusal(
                 f"You have sent the limit of {limits.ROWS_A_PHASE} rows in one phase. Ask the host."
             )
@@ -56,7 +56,7 @@ def submit(referee: Referee, row: Submission, now: float) -> int:
         if row.player and not referee.instant:
             for timer in referee.timers_for(row.player):
                 timer.reject(row.player, row.at)
-        return referee.record(receipt._replace(reason=str(refusal)))
+        return referee.receipts.record(receipt._replace(reason=str(refusal)))
 
 
 def as_typed(referee: Referee, row: Submission) -> Receipt:
@@ -88,12 +88,12 @@ def play(referee: Referee, receipt: Receipt, cells: Cells, now: float, by_host: 
     standing = referee.history.standing.get((ask, player))
     if standing and standing.at > at and not by_host:
         # A move that was sent later has arrived first.
-        return referee.record(receipt._replace(status="replaced"))
-    place = referee.record(receipt)
+        return referee.receipts.record(receipt._replace(status="replaced"))
+    place = referee.receipts.record(receipt)
     spent = timer.charge(player, at) if isinstance(timer, TurnTimer) and not by_host else 0
     replaced = referee.play(Played(sent, at, place, final, spent), now)
     if replaced and replaced.receipt is not None:
-        referee.amend(replaced.receipt, status="replaced")
+        referee.receipts.amend(replaced.receipt, status="replaced")
     return place
 
 

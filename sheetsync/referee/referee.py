@@ -1,17 +1,17 @@
 """Keeps a timer for each open prompt, and closes prompts when their time has come."""
 
 import math
-from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from engines import Closed, Lobby, Phase, Turn
+from engines import Closed, Lobby, Phase, Sent, Turn
 from engines.prompts import Prompt
 from engines.table import Table
-from engines.view import NOT_STARTED, Notice, Receipt
+from engines.view import NOT_STARTED, Notice
 from engines.words import HOST, PUBLIC, listed
 from sheetsync.matchfile import Settings
 from sheetsync.referee.history import Begun, History, Played, Said
+from sheetsync.referee.receipts import Receipts
 from sheetsync.referee.timers import PhaseTimer, Taken, Timer, TurnTimer
 
 # Two workbooks are never written at quite the same instant, though their clocks are meant to start together.
@@ -38,9 +38,7 @@ class Referee:
         self.history = History(settings.kit.game, settings.setup())
         self.timers: dict[str, Timer] = {}
         self.seats = {player: Seat() for player in settings.players}
-        self.receipts: list[Receipt] = []
-        self.receipts_of: dict[str | None, list[int]] = {}
-        self.rows_this_phase: Counter[str | None] = Counter()
+        self.receipts = Receipts()
         self.pauses: list[tuple[float, float]] = []
         self.paused = False
         self.reopened: str | None = None
@@ -69,20 +67,18 @@ class Referee:
             if viewer == HOST or timer.prompt.among is None or viewer in timer.prompt.among
         ]
 
+    def present(self, names: Iterable[str]) -> list[str]:
+        return [name for name in names if name == HOST or not self.seats[name].withdrawn]
+
     def missing(self, prompt: Prompt) -> list[str]:
-        return [name for name in prompt.missing() if name == HOST or not self.seats[name].withdrawn]
+        return self.present(prompt.missing())
 
     def not_final(self, timer: PhaseTimer) -> list[str]:
         """Who has an owed move standing that keeps the phase open."""
-        return list(
-            dict.fromkeys(
-                player
-                for ask in timer.prompt.asks
-                for player in (ask.moves if ask.owed else ())
-                if player != HOST and not self.seats[player].withdrawn
-                if not (played := self.history.standing[ask, player]).final or played.at < timer.resend_after
-            )
-        )
+        standing = self.history.standing
+        moves = (standing[ask, name] for ask in timer.prompt.asks if ask.owed for name in ask.moves)
+        loose = (each.step for each in moves if not each.final or each.at < timer.resend_after)
+        return self.present(dict.fromkeys(step.player for step in loose if isinstance(step, Sent)))
 
     # What the worker reports
 
@@ -144,6 +140,8 @@ class Referee:
                 timer = TurnTimer(prompt, now, self.schedule, self.history.reserve_spent.get(prompt.duel, {}))
             else:
                 timer = PhaseTimer(prompt, now, self.schedule, self.instant)
+                if prompt.key == self.reopened:
+                    timer.resend_after = now
             if self.paused:
                 timer.pause(now)
         timer.prompt = prompt
@@ -163,7 +161,7 @@ class Referee:
         if isinstance(prompt, Lobby):
             return timer.forced is not None or (complete and not self.paused)
         if complete and all(HOST in ask.who for ask in owed):
-            return self.reopened is None or timer.forced is not None or self._ruled_again(timer)
+            return True
         assert isinstance(prompt, Phase)
         if not complete or prompt.full or not self.schedule.early_close or self.paused:
             timer.early = None
@@ -173,9 +171,6 @@ class Referee:
         if complete and timer.hold:
             timer.hold = None
         return self.instant and (timer.forced is not None or timer.early == now)
-
-    def _ruled_again(self, timer: PhaseTimer) -> bool:
-        return any(self.history.standing[ask, HOST].at >= timer.opened for ask in timer.prompt.asks)
 
     def _since(self, timer: PhaseTimer, now: float) -> float:
         """A countdown is a warning, so it runs from when it can be shown. Else the last row closes."""
@@ -201,7 +196,8 @@ class Referee:
             return
         if isinstance(timer, PhaseTimer) and timer.forced is None:
             missing = [name for name in self.missing(timer.prompt) if name != HOST]
-            unaware = [] if self.instant else [name for name in missing if timer.uninformed(name)]
+            owing = [] if self.instant else self.present(timer.prompt.owing())
+            unaware = [name for name in owing if name != HOST and timer.uninformed(name)]
             ways = "Run extend, or submit for them, or run close to use the default."
             if unaware:
                 timer.hold = f"{listed(unaware)} had no move, and could not see that in time. {ways}"
@@ -259,7 +255,7 @@ class Referee:
 
     def next_phase(self) -> None:
         self.phases_closed += 1
-        self.rows_this_phase.clear()
+        self.receipts.this_phase.clear()
 
     def pause(self, now: float) -> None:
         if not self.paused:
@@ -281,16 +277,6 @@ class Referee:
         for played in before.played:
             if played.receipt is not None:
                 if played not in kept:
-                    self.amend(played.receipt, status="rejected", reason=why)
+                    self.receipts.amend(played.receipt, status="rejected", reason=why)
                 elif played.receipt not in self.history.replaced:
-                    self.amend(played.receipt, status="accepted")
-
-    def amend(self, receipt: int, **changes: str) -> None:
-        self.receipts[receipt] = self.receipts[receipt]._replace(**changes)  # type: ignore[arg-type]
-
-    def record(self, receipt: Receipt) -> int:
-        """Numbers a receipt for its sender and keeps it. Returns its place in `receipts`."""
-        own = self.receipts_of.setdefault(receipt.player, [])
-        own.append(len(self.receipts))
-        self.receipts.append(receipt._replace(number=len(own)))
-        return own[-1]
+                    self.receipts.amend(played.receipt, status="accepted")

@@ -118,7 +118,7 @@ class PhaseTimer(Timer):
             self._unseen.pop(viewer, None)
 
     def awaits(self, viewer: str) -> bool:
-        return viewer not in self._shown and viewer in self.prompt.missing() and viewer != HOST
+        return viewer not in self._shown and viewer in self.prompt.owing() and viewer != HOST
 
     def reject(self, player: str, at: float) -> None:
         self._unseen.setdefault(player, at)

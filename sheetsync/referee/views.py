@@ -14,7 +14,7 @@ from sheetsync.referee.timers import PhaseTimer, Timer, TurnTimer
 
 def view(referee: Referee, viewer: str) -> View:
     table, balances = referee.table, referee.table.game.garnets.balances
-    places = referee.receipts_of.get(viewer, ())
+    places = referee.receipts.places(viewer)
     status: Literal["running", "paused", "finished"] = "paused" if referee.paused else "running"
     deadline, remark = _deadline(referee, viewer)
     return View(
@@ -59,7 +59,7 @@ def waiting(referee: Referee) -> list[Waiting]:
             if isinstance(timer, TurnTimer)
             else timer.prompt.name,
             _due(timer, HOST),
-            referee.missing(timer.prompt),
+            referee.present(timer.prompt.owing()),
             referee.not_final(timer) if isinstance(timer, PhaseTimer) else [],
         )
         for timer in referee.timers.values()

@@ -1,5 +1,6 @@
 """`sheetsync simulate`, from its arguments to its report."""
 
+import gc
 import json
 from pathlib import Path
 
@@ -37,6 +38,8 @@ def run(
     except OSError as error:
         raise Problem(f"Cannot make the folder {out}: {error.strerror}.") from error
 
+    # Otherwise the collector keeps walking through all that pandas has loaded.
+    gc.freeze()
     _play(trials, matches, seed)
     tables = tabulate(trials)
     title = settings.kit.game.title

@@ -9,7 +9,8 @@ from sheet_templates.sheet import Sheet
 from sheetsync.backends import Block, Input, Patch
 from sheetsync.errors import Problem
 from sheetsync.journal import Entry
-from sheetsync.referee.commands import COMMANDS, Order
+from sheetsync.referee.commands import COMMANDS
+from sheetsync.referee.commands.call import Order
 from sheetsync.replay import Draft, State
 from sheetsync.responses import Grid, text_of
 

@@ -11,7 +11,7 @@ from filelock import FileLock, Timeout
 from engines.words import listed
 from sheetsync import codes, matchfile
 from sheetsync.backends import Backend
-from sheetsync.errors import Problem
+from sheetsync.errors import Problem, whereabouts
 from sheetsync.journal import Entry, Journal, JournalError, handed_over_beside, path_beside
 from sheetsync.matchfile import Settings
 from sheetsync.replay import State, journaled_settings, settings_entry
@@ -130,5 +130,9 @@ class Hosted:
         self.note("people", settings.people())
 
     def _replay(self, settings: Settings) -> None:
-        self.state = State(journaled_settings(self.journal.entries(), settings), self.journal.entries())
+        settings = journaled_settings(self.journal.entries(), settings)
+        try:
+            self.state = State(settings, self.journal.entries())
+        except Exception as error:
+            raise Problem(f"The match cannot be replayed: {whereabouts(error)}. No move is lost.") from None
         self.changed = True

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from sheet_templates.grid import Cell
+from sheet_templates.grid import Cell, Row
 from sheetsync.backends import Block, Patch
 from sheetsync.errors import Problem
 from sheetsync.journal import Journal, Line, check_chain
@@ -10,6 +10,9 @@ from sheetsync.responses import Grid
 
 TITLE = "Journal"
 _WARNING = "The match's backup. It holds every secret: do not edit or share it."
+# A cell holds 50,000 characters, and an emoji may count as two. No entry comes near 8 parts.
+_PART = 24_000
+_PARTS = 8
 
 
 class Superseded(Exception):
@@ -18,8 +21,8 @@ class Superseded(Exception):
 
 def _line(row: Sequence[object]) -> Line | None:
     match row:
-        case [int(number), str(hash), str(body), *_] if len(hash) == 64:
-            return Line(number, hash, body)
+        case [int(number), str(hash), *body] if len(hash) == 64:
+            return Line(number, hash, "".join(map(str, body)))
     return None
 
 
@@ -42,13 +45,18 @@ def mirrored(grid: Grid, journal: Journal, whole: bool) -> int:
     return head.number
 
 
+def _row(line: Line) -> Row:
+    parts = (line.body[start : start + _PART] for start in range(0, len(line.body), _PART))
+    return (Cell(line.number), Cell(line.hash), *map(Cell, parts))
+
+
 def patch(journal: Journal, after: int) -> Patch:
-    rows = [(Cell(number), Cell(hash), Cell(body)) for number, hash, body in journal.lines(after)]
+    rows = [_row(line) for line in journal.lines(after)]
     head = tuple(
         Cell(value, "title") for value in (len(journal), journal.hash_at(len(journal)) or "", _WARNING)
     )
     blocks = [Block(0, 0, [head]), Block(after + 1, 0, rows)] if rows else []
-    return Patch(TITLE, (60, 120, 600), blocks, wrap=False)
+    return Patch(TITLE, (60, 120, 600, *[20] * (_PARTS - 1)), blocks, wrap=False)
 
 
 def lines(grid: Grid) -> list[Line]:

@@ -1,6 +1,7 @@
 """Which of a match's workbooks are out of date, and how pressing each is."""
 
 import hashlib
+import math
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -52,7 +53,7 @@ class _Book:
     unsure: bool = False
     """A failed write may have landed, so the journal's digest says nothing."""
     failures: int = 0
-    retry_at: float = 0
+    retry_at: float = -math.inf
     shows_turn: bool = False
     verdict: int = 0
 

@@ -1,5 +1,6 @@
 """The tick: every match is read when its turn comes, and then the most pressing writes go out."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -26,7 +27,7 @@ class Post:
     match: Hosted
     poller: Poller
     outbox: Outbox
-    next_poll: float = 0
+    next_poll: float = -math.inf
     duels: int = 0
     """The most that have run at once in this stretch of live play: in lockstep, some are always waiting."""
 
@@ -73,7 +74,8 @@ class Worker:
         for post in due:
             if post.match.handed_over:
                 self._stop(post, "The season has moved on to its next match.", failed=False)
-            post.match.reread_file()
+            with self._guard(post):
+                post.match.reread_file()
         due = [post for post in due if not post.match.stopped]
         for post, sight in zip(due, self.clock.together([post.poller.look for post in due]), strict=True):
             with self._guard(post):

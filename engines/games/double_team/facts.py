@@ -49,14 +49,15 @@ class Tokens(Fact):
     def news(self) -> str:
         if self.gifted:
             return f"A Token of Life was given to {listed(self.gifted)}."
-        return f"{listed(self.winners)} reached 5 points and won a Token of Life."
+        letters = "Letters" if len(self.winners) > 1 else "Letter"
+        return f"{letters} {listed(self.winners)} reached 5 points and won a Token of Life."
 
 
 class Candidate(Fact):
     letter: str
 
     def news(self) -> str:
-        return f"{self.letter} is the Elimination Candidate."
+        return f"Letter {self.letter} is the Elimination Candidate."
 
 
 class Unmasked(Fact):

@@ -106,7 +106,7 @@ class Batch:
             self._add("appendDimension", sheetId=id, dimension="ROWS", length=more)
             self.after.heights[id] = patch.height
         for row, column, rows in patch.blocks:
-            area = _area(id, range(row, row + len(rows)), range(column, column + len(rows[0])))
+            area = _area(id, range(row, row + len(rows)), range(column, column + max(map(len, rows))))
             self._cells(area, rows, patch.wrap)
         for each in patch.inputs:
             self._input(id, each)

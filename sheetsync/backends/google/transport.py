@@ -60,7 +60,7 @@ class Transport:
         """Google stamps the rows, so its clock rules. Each reply's date bounds how far off ours can be."""
         if response.ok and "Date" in response.headers:
             behind = parsedate_to_datetime(response.headers["Date"]).timestamp() - self.clock.now()
-            took = self.clock.monotonic() - getattr(self._threads, "began", 0)
+            took = self.clock.monotonic() - self._threads.began
             self.skew = min(max(self.skew, behind), behind + 1 + took)
 
     def call(

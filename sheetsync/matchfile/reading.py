@@ -1,0 +1,72 @@
+"""Reads a match file, with what its season's ledger fills in."""
+
+import re
+import tomllib
+from itertools import takewhile
+from pathlib import Path
+from typing import Any
+
+from sheetsync import catalog, limits
+from sheetsync.errors import Problem
+from sheetsync.files import read_text
+from sheetsync.matchfile.schema import Roster
+from sheetsync.matchfile.settings import Settings, check, validated
+from sheetsync.season import ledger
+from sheetsync.season.ledger import Ledger
+
+
+def read_table(path: Path) -> dict[str, Any]:
+    text = read_text(path, limits.MATCH_FILE_BYTES)
+    try:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        curly = ' Use straight quotes ("), not curly ones.' if re.search("[=,[] *[“”]", text) else ""
+        space = " Retype the line if it has a no-break space." if "\xa0" in text else ""
+        raise Problem(f"{path} is not valid TOML: {error}.{curly}{space}") from None
+    except (RecursionError, ValueError):
+        raise Problem(f"{path} is not valid TOML: a value is too long, or nested too deeply.") from None
+
+
+def read_ledger(path: Path) -> Ledger:
+    table = read_table(path)
+    try:
+        players = validated(Roster, {"players": table.get("players", [])}, []).players
+        season = validated(Ledger, table | {"players": players}, players)
+        ledger.items(season.matches)
+    except (Problem, ValueError) as problem:
+        raise Problem(f"{path}: {problem}") from None
+    return season
+
+
+def _in_season(table: dict[str, Any], path: Path) -> Any:
+    """Fills in what the ledger gives. What the match file says itself comes first."""
+    book = path.parent / table["season"]
+    season = read_ledger(book)
+    before = list(
+        takewhile(lambda each: (book.parent / (each.file or "")).resolve() != path.resolve(), season.matches)
+    )
+    carry = ledger.carry(season.players, before)
+    players = table.get("players", list(carry.players))
+    books = [match.workbooks for match in before]
+    inherited = {
+        "garnets": {name: each for name, each in ledger.garnets(before).items() if name in players},
+        "rules": catalog.load(str(table.get("game")), path.parent).game.inherit(carry),
+        "google": {key: id for each in books for key in ("public", "spoiler") if (id := getattr(each, key))}
+        | {"players": {name: id for each in books for name, id in each.players.items() if name in players}},
+    }
+    past = [match.model_dump(exclude={"file", "workbooks"}) for match in before]
+    return _merged(inherited, table) | {"players": players, "past": past}
+
+
+def _merged(base: Any, over: Any) -> Any:
+    if isinstance(base, dict) and isinstance(over, dict):
+        return base | {key: _merged(base.get(key), value) for key, value in over.items()}
+    return over
+
+
+def read(path: Path) -> Settings:
+    table = read_table(path)
+    try:
+        return check(_in_season(table, path) if isinstance(table.get("season"), str) else table, path.parent)
+    except Problem as problem:
+        raise Problem(f"{path}: {problem}") from problem

@@ -1,0 +1,49 @@
+"""The commands that speak to players, or change who holds a seat."""
+
+import re
+
+from engines import Refusal
+from engines.words import fold
+from sheetsync.referee.commands.call import Call
+
+
+def announce(call: Call) -> str:
+    call.referee.say(call.details("Round 2 starts an hour late."))
+    return "Announced."
+
+
+def note(call: Call) -> str:
+    call.referee.say(call.details("You found the Onyx."), to=call.player)
+    return f"Told {call.player}."
+
+
+def relink(call: Call) -> str:
+    call.referee.seats[call.player].issue += 1
+    return f"{call.player}'s old code and workbook no longer work. Send them the new link in the Players tab."
+
+
+def replace(call: Call) -> str:
+    referee, player = call.running(), call.player
+    words = call.details("Zed zed@example.com").replace(",", " ").split()
+    emails = [word.lower() for word in words if re.fullmatch(r"[^@]+@[^@]+\.[^@]+", word)]
+    name = " ".join(word for word in words if word.lower() not in emails)
+    if not name or fold(name) in map(fold, referee.seats):
+        raise Refusal(
+            "Details needs the name of someone new, and then their Google address if they have one."
+        )
+    seat = referee.seats[player]
+    seat.issue += 1
+    seat.substitute, seat.email, seat.withdrawn = name, next(iter(emails), None), False
+    referee.say(f"{name} now plays in {player}'s place, under the name {player}.")
+    referee.refresh(call.now)
+    return f"Send {name} the new link that the Players tab has for {player}."
+
+
+def withdraw(call: Call) -> str:
+    referee, player = call.running(), call.player
+    if referee.seats[player].withdrawn:
+        raise Refusal(f"{player} is already withdrawn.")
+    referee.seats[player].withdrawn = True
+    referee.say(f"{player} has been withdrawn from the match.")
+    referee.refresh(call.now)
+    return f"Nobody waits for {player} again. They get the default, and forfeit any live turn."

@@ -1,0 +1,85 @@
+"""The commands that move a match along, or hold it."""
+
+from engines import Refusal, Sent
+from engines.cells import Cells
+from engines.words import HOST
+from sheet_templates.times import length
+from sheetsync.referee.commands.call import Call
+from sheetsync.referee.history import Played
+from sheetsync.referee.timers import PhaseTimer, TurnTimer
+from sheetsync.schedule import seconds
+
+
+def close(call: Call) -> str:
+    referee = call.running()
+    timers = [timer for timer in referee.timers.values() if isinstance(timer, PhaseTimer)]
+    if not timers:
+        raise Refusal("Live turns cannot be closed. Use submit, extend, pause or withdraw.")
+    if any(timer.reviewing for timer in timers):
+        raise Refusal("It has closed, and its result is held for you. Run approve to send it out.")
+    for timer in timers:
+        timer.forced = min(call.now, timer.closes() or call.now)
+        timer.hold = None
+    referee.refresh(call.now)
+    return f"Closed {timers[0].prompt.name}."
+
+
+def extend(call: Call) -> str:
+    referee = call.running()
+    try:
+        by = seconds(call.details("2h").removeprefix("+"))
+    except ValueError as error:
+        raise Refusal(f"{error}.") from None
+    timers = [each for each in referee.timers.values() if not isinstance(each, PhaseTimer) or each.deadline]
+    if not timers:
+        raise Refusal("There is no deadline or clock to extend.")
+    for timer in timers:
+        timer.extend(by, call.now)
+        if isinstance(timer, PhaseTimer) and not referee.missing(timer.prompt):
+            # Everyone is in, so an early close would take the extra time straight back.
+            timer.resend_after = call.now
+        if not isinstance(timer, TurnTimer) or timer.prompt.missing():
+            timer.hold, timer.reviewing = None, False
+    referee.refresh(call.now)
+    return f"Extended by {length(by)}."
+
+
+def pause(call: Call) -> str:
+    if call.referee.paused or call.referee.table.outcome:
+        raise Refusal("The match is already paused." if call.referee.paused else "The match is over.")
+    call.referee.pause(call.now)
+    call.referee.refresh(call.now)
+    return "Paused."
+
+
+def resume(call: Call) -> str:
+    referee = call.referee
+    if not referee.paused:
+        raise Refusal("The match is not paused.")
+    if isinstance(timer := referee.timers.get(referee.reopened or ""), PhaseTimer):
+        timer.resend_after = call.now
+    referee.reopened = None
+    referee.resume(call.now)
+    referee.refresh(call.now)
+    return "Resumed."
+
+
+def rule(call: Call) -> str:
+    referee = call.running()
+    asked = referee.table.asks(HOST)
+    if not asked:
+        raise Refusal("There is no ruling to make.")
+    prompt, ask = asked[0]
+    move = ask.action.read(Cells([("Choice", call.order.details or call.order.player)]))
+    referee.play(Played(Sent(prompt.key, HOST, "rule", move), call.now), call.now)
+    return f"Ruled: {move['Choice']}."
+
+
+def approve(call: Call) -> str:
+    held = [timer for timer in call.referee.timers.values() if timer.reviewing]
+    if not held:
+        raise Refusal("No result is waiting for your approval.")
+    for timer in held:
+        if timer.prompt.key in call.referee.timers:
+            call.referee.close(timer, call.now)
+    return "Approved."

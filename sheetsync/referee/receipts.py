@@ -1,0 +1,27 @@
+"""Every row's receipt, in the order judged."""
+
+from collections import Counter
+
+from engines.view import Receipt
+
+
+class Receipts(list[Receipt]):
+    def __init__(self) -> None:
+        super().__init__()
+        self._places: dict[str | None, list[int]] = {}
+        self.this_phase: Counter[str | None] = Counter()
+        """How many rows each sender has sent."""
+
+    def places(self, player: str | None) -> list[int]:
+        """Where one sender's receipts stand. None is for the rows from nobody."""
+        return self._places.get(player, [])
+
+    def record(self, receipt: Receipt) -> int:
+        """Numbers a receipt for its sender and keeps it. Returns its place."""
+        own = self._places.setdefault(receipt.player, [])
+        own.append(len(self))
+        self.append(receipt._replace(number=len(own)))
+        return own[-1]
+
+    def amend(self, place: int, **changes: str) -> None:
+        self[place] = self[place]._replace(**changes)  # type: ignore[arg-type]
