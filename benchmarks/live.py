@@ -67,13 +67,16 @@ def _play(folder, seconds, seed):
         world.begin("death-match-tournament", seed=seed)
         world.google.latency = LATENCY
         players, referee = Players(world, seconds, seed), world.referee
-        turns, seen, moved = [], set(), set()
+        turns, seen, moved, lags = [], set(), set(), {}
         while not referee.table.outcome:
             players.plan()
             world.clock.sleep(TICK)
             read = len(referee.receipts)
             world.worker.tick()
             rows = referee.receipts[read:]
+            for viewer, book in world.worker.posts[0].outbox._books.items():
+                if book.stale_since is not None:
+                    lags[viewer, book.stale_since] = world.clock.now() - book.stale_since
             fresh = [
                 timer
                 for key, timer in referee.timers.items()
@@ -95,12 +98,8 @@ def _play(folder, seconds, seed):
             delays[lockstep] += [clock.began - cause for clock in timer.clocks.values()]
         refused = sum(each.status == 429 for each in world.google.requests)
         rejected = sum(each.status == "rejected" for each in referee.receipts)
-        return (
-            delays[False],
-            delays[True],
-            refused,
-            sum(each.used is None for each in referee.turns) + rejected,
-        )
+        lost = rejected + sum(each.used is None for each in referee.turns)
+        return delays[False], delays[True], refused, lost, max(lags.values())
 
 
 def _spread(delays):
@@ -122,3 +121,4 @@ def tournaments(folder):
         p95, text = _spread(moves)
         yield f"{label}, move to next prompt: {text}", p95 <= 2.5
         yield f"{label}, lockstep reveal: {_spread(reveals)[1]}", True
+        yield f"{label}, the longest that any workbook was behind: {max(run[4] for run in runs):.0f} s", True

@@ -30,7 +30,9 @@ def _known(name: str, info: ValidationInfo) -> str:
     for player in players:
         if fold(player) == fold(name):
             return player
-    raise ValueError(f"{quoted(name)} is not a player. Did you mean {nearest(name, players)}?")
+    raise ValueError(
+        f"{quoted(name)} is not a player. Did you mean {nearest(name, players)}? If not, remove it"
+    )
 
 
 Name = Annotated[str, AfterValidator(_known)]

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from engines import View
+from engines.view import NOT_STARTED
 from engines.words import listed
 from sheet_templates.common import Cover, public_facts, stage_of, write_heartbeat, write_news, write_status
 from sheet_templates.grid import Cell, Tab, Workbook
@@ -57,6 +58,8 @@ def status_tab(cover: Cover, room: ControlRoom) -> Tab:
     sheet = Sheet("Status", banner=f"Master · {cover.name}")
     write_status(sheet, cover, room.view)
     write_heartbeat(sheet, cover, room.heartbeat)
+    if room.heartbeat is None and room.view.phase == NOT_STARTED:
+        sheet.pair("Worker seen", "Not yet. The match starts only while it is running.", "muted")
     sheet.heading("Problems")
     for problem in room.problems:
         sheet.text(f"⚠ {problem}", "alert")

@@ -15,7 +15,7 @@ class Sheet:
     """Its frozen first row is a banner or, if `header` is given, the columns' names."""
 
     def __init__(
-        self, title: str, widths: Sequence[int] = (110, 260), *, banner: str = "", header: Sequence[str] = ()
+        self, title: str, widths: Sequence[int] = (120, 252), *, banner: str = "", header: Sequence[str] = ()
     ) -> None:
         self.title = title
         self.widths = tuple(widths)

@@ -1,6 +1,7 @@
 """Opens a host's file, with a clear message for each way in which that fails."""
 
 import io
+import os
 from pathlib import Path
 
 from sheetsync.errors import Problem
@@ -23,3 +24,16 @@ def read_text(path: Path, most: int) -> str:
         return io.TextIOWrapper(io.BytesIO(read_bytes(path, most)), encoding="utf-8-sig").read()
     except UnicodeDecodeError:
         raise Problem(f"{path} is not UTF-8 text. Save it again as UTF-8 (in Excel, “CSV UTF-8”).") from None
+
+
+def relative(path: Path, folder: Path) -> str:
+    """How a file in `folder` names `path`, so that the two can move together."""
+    same_drive = path.resolve().drive == folder.resolve().drive
+    return Path(
+        os.path.relpath(path.resolve(), folder.resolve()) if same_drive else path.resolve()
+    ).as_posix()
+
+
+def pasteable(path: Path | None) -> str:
+    """A path for a command that the host may copy."""
+    return f'"{path}"' if " " in str(path) else str(path)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from engines.words import listed
 from sheet_templates.times import stamp
 from sheetsync import codes, limits, matchfile
 from sheetsync.errors import Problem
@@ -64,11 +65,11 @@ def verify(path: Path, published_hash: str | None = None) -> Iterator[tuple[bool
 
     replayed = _claims(state)
     wanted = str(published_hash or claimed["seed_hash"]).strip().lower()
-    compare = "" if published_hash else ". Compare it with the one in the Rules tab"
+    compare = "" if published_hash else ". Compare it with the one in the public Rules tab"
     yield replayed["seed_hash"] == wanted, f"The seed's hash is {replayed['seed_hash']}{compare}"
-    for purpose in replayed["draws"] | claimed["draws"]:
-        rolls = replayed["draws"].get(purpose)
-        yield rolls == claimed["draws"].get(purpose), f"The draw “{purpose}” follows from the seed: {rolls}"
+    draws = replayed["draws"] | claimed["draws"]
+    wrong = [purpose for purpose in draws if replayed["draws"].get(purpose) != claimed["draws"].get(purpose)]
+    yield not wrong, f"The draws, {len(draws)} in all, follow from the seed{_differing(wrong)}"
     for turn in state.referee.turns:
         began = "never" if turn.began is None else stamp(turn.began, "UTC")
         end = (
@@ -77,9 +78,10 @@ def verify(path: Path, published_hash: str | None = None) -> Iterator[tuple[bool
             else f"used {turn.used:.1f} s with {turn.reserve:.1f} s of reserve in hand"
         )
         yield True, f"{turn.duel}, {turn.name}: {turn.player}'s clock started at {began} UTC; {end}"
-    differing = f" (it differs in {', '.join(state.disagreement)})" if state.disagreement else ""
-    yield not state.disagreement, f"Each result is as it was announced{differing}"
-    yield (
-        replayed["result"] == claimed["result"],
-        f"The result is {json.dumps(replayed['result'], ensure_ascii=False)}",
-    )
+    yield not state.disagreement, f"Each result is as it was announced{_differing(state.disagreement)}"
+    winners = listed((replayed["result"] or {}).get("winners", ())) or "nobody"
+    yield replayed["result"] == claimed["result"], f"The result is as recorded: {winners} won"
+
+
+def _differing(names: list[str]) -> str:
+    return f" (differing: {listed(names[:5])})" if names else ""

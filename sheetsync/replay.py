@@ -10,6 +10,7 @@ from engines import Refusal
 from engines.words import HOST, PUBLIC
 from sheetsync import matchfile
 from sheetsync.errors import Problem
+from sheetsync.files import pasteable
 from sheetsync.journal import FORMAT, Entry, Journal, path_beside
 from sheetsync.matchfile import Settings
 from sheetsync.referee import commands, moves
@@ -59,7 +60,8 @@ class State:
         self.notified: set[str] = set()
         """The Discord messages that must not be sent again."""
         self.problems: list[str] = []
-        self.last_written: float | None = None
+        self.heartbeat: float | None = None
+        """As last written."""
         self.last_verdict = 0
         """The entry that must be in the mirror before anything more is shown."""
         self.fingerprinted = 0
@@ -168,7 +170,7 @@ class State:
         for viewer, at, digest in entry["books"]:
             self.referee.show(viewer, at)
             self.digests[viewer] = digest
-        self.last_written = entry["at"]
+        self.heartbeat = entry["heartbeat"]
 
     def _on_problems(self, entry: Entry) -> None:
         self.problems = entry["problems"]
@@ -201,7 +203,7 @@ def entries_beside(match: Path) -> list[Entry]:
     with closing(Journal(path_beside(match) if path_beside(match).exists() else None)) as journal:
         entries = list(journal.entries())
     if not entries:
-        raise Problem(f"{match} has not been set up. Run: sheetsync setup {match}")
+        raise Problem(f"{match} has not been set up. Run: sheetsync setup {pasteable(match)}")
     return entries
 
 
@@ -210,6 +212,5 @@ def load(match: Path) -> State:
     settings, entries = matchfile.read(match), entries_beside(match)
     state = State(journaled_settings(entries, settings), entries)
     state.workbooks.around.problems = state.problems
-    if state.last_written is not None:
-        state.beat(state.last_written)
+    state.workbooks.around.heartbeat = state.heartbeat
     return state

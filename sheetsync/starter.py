@@ -12,6 +12,7 @@ import tomlkit
 from sheetsync import catalog
 from sheetsync.catalog import Kit
 from sheetsync.errors import Problem
+from sheetsync.files import relative
 
 _SAMPLES = ("Ada", "Bo", "Cy", "Dee", "Eli", "Fay", "Gus", "Hal", "Ivy", "Jo", "Kit", "Lev")
 
@@ -31,8 +32,10 @@ def _rules(kit: Kit) -> str:
         return kit.starter.strip()
     lines = []
     for name, field in kit.rules.model_fields.items():
-        simple = isinstance(field.default, str | int | float)
-        line = f"{name} = {_toml(field.default)}" if simple else f"# {name} ="
+        default = field.get_default(call_default_factory=True)
+        default = list(default) if isinstance(default, tuple) else default
+        simple = isinstance(default, str | int | float | list) and "(" not in repr(default)
+        line = f"{name} = {_toml(default)}" if simple else f"# {name} = …"
         lines.append(f"{line}    # {field.description}" if field.description else line)
     return "\n".join(lines)
 
@@ -45,19 +48,18 @@ def text(kit: Kit, game: str, players: Sequence[str], start: datetime, seed: str
         players=_toml(list(players)),
         start=f"{start:%Y-%m-%dT%H:%M:%SZ}",
         seed=seed,
-        garnets=tomlkit.dumps(dict.fromkeys(players, 5)).strip(),
-        first=tomlkit.key(players[0] if players else "Name").as_string(),
+        garnets="\n".join(f"{_toml(player)} = 5" for player in players),
+        first=_toml(players[0] if players else "Name"),
         rules=_rules(kit),
     )
 
 
 def fresh(game: str, folder: Path) -> str:
-    """A match file for `folder`, with a new seed, that starts on the next full hour."""
+    """A match file for `folder`, with a new seed, that starts in about a day."""
     kit = catalog.load(game)
     if game.endswith(".py"):
-        path = Path(game).resolve()
-        game = path.name if path.parent == folder.resolve() else path.as_posix()
-    start = datetime.now(UTC).replace(minute=0, second=0, microsecond=0) + timedelta(hours=1)
+        game = relative(Path(game), folder)
+    start = datetime.now(UTC).replace(minute=0, second=0, microsecond=0) + timedelta(days=1)
     return text(kit, game, sample_players(kit), start, secrets.token_hex(16))
 
 

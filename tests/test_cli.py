@@ -65,6 +65,15 @@ def test_a_match_that_is_not_set_up_says_so(sheetsync):
         assert "Run: sheetsync setup" in sheetsync(command, "match.toml", exits=2)
 
 
+@pytest.mark.parametrize(
+    ("line", "hint"),
+    [("José = 1", "in quotes"), ("Mary Ann = 1", "in quotes"), ("start = 2026-03-02 19:00", "with seconds")],
+)
+def test_a_hosts_likely_slips_in_toml_get_a_hint(sheetsync, tmp_path, line, hint):
+    (tmp_path / "match.toml").write_text(f'game = "ballot"\n{line}\n', encoding="utf-8")
+    assert hint in sheetsync("status", ".", exits=2)
+
+
 def test_help_loads_nothing_heavy():
     code = "import sys, sheetsync.cli; print(*sys.modules)"
     loaded = subprocess.run(

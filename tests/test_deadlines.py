@@ -6,6 +6,7 @@ import pytest
 
 from engines.words import HOST, PUBLIC
 from sheetsync.schedule import Schedule
+from sheetsync.testing import Match
 from tests.world import DAY
 
 GAME = "human-blotto"
@@ -39,6 +40,16 @@ def test_an_early_close_waits_for_the_settling_delay(world):
     assert world.phase == "Decisions"
     world.wait(6)
     assert world.phase == "Allocation"
+
+
+def test_an_early_close_in_a_pause_falls_when_it_ends():
+    match = Match(GAME)
+    match.host("pause")
+    for player in match.game.players:
+        match.ok(player, "residue", Residue=1)
+    match.wait(2 * DAY)
+    match.host("resume")
+    assert match.phase == "Allocation" and match.view(HOST).deadline == match.now + DAY
 
 
 def test_final_no_keeps_a_phase_open(world):

@@ -71,8 +71,11 @@ def test_double_team_a_duel_and_quattro_poker_as_one_season(world):
     assert "Out in Quattro Poker" in world.text(PUBLIC, "Season")
 
     holder, prize = next(each for each in world.referee.table.outcome.prizes.items())
+    with (world.folder / "season.toml").open("a") as book:
+        book.write('\n[[matches]]\nname = "By hand"\n')
     follow(world, "card-trick", "trick")
-    assert len(world.state.settings.players) == 10
+    assert len(world.state.settings.players) == 10 and "By hand" in world.text(PUBLIC, "Season")
+    assert "# spectators" not in world.path.read_text() and world.state.settings.file.spectators
     assert prize in world.text(holder, "Season") and prize not in world.text(PUBLIC)
 
 

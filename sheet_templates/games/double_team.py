@@ -9,11 +9,8 @@ from engines.words import listed
 from sheet_templates import Cell, Layout, Links, Sheet, Tab
 
 _SQUARES = {"Red": "🟥", "Yellow": "🟨", "Blue": "🟦"}
-_CASES = {
-    "least": "more X, so the rarest colour scores",
-    "middle": "level, so the middle colour scores",
-    "most": "more O, so the commonest colour scores",
-}
+_SIGNS = {"least": "more X than O", "middle": "as many X as O", "most": "more O than X"}
+_WANTED = {"least": "rarest", "middle": "middle", "most": "commonest"}
 
 
 class DoubleTeamLayout(Layout):
@@ -60,7 +57,8 @@ class DoubleTeamLayout(Layout):
             ],
             "Who scores 1 point": [
                 *(
-                    f"Among those left, {_CASES[case]}. Ties go {' > '.join(order)}."
+                    f"If those left have {_SIGNS[case]}, the {_WANTED[case]} colour scores. "
+                    f"Ties go {' > '.join(order)}."
                     for case, order in PRIORITY.items()
                 ),
                 absent,
@@ -128,7 +126,8 @@ def _why(verdict: Verdict) -> str:
     lines = [f"Out: {out}." if out else "No line is out."]
     if not any(verdict.signs.values()):
         return f"{lines[0]}\nNobody is left to score."
-    lines.append(f"Left: {verdict.signs['X']} X and {verdict.signs['O']} O: {_CASES[verdict.wanted]}.")
+    signs = f"{verdict.signs['X']} X and {verdict.signs['O']} O"
+    lines.append(f"Left: {signs}, so the {_WANTED[verdict.wanted]} colour scores.")
     counts = ", ".join(f"{count} {colour}" for colour, count in verdict.colours.items())
     tied = list(verdict.colours.values()).count(verdict.colours[str(verdict.colour)]) > 1
     lines.append(f"{counts}: that is {verdict.colour}{', by priority' if tied else ''}.")

@@ -90,7 +90,7 @@ class ElementLayout(DuelLayout):
             for each in duel.all(facts.TrueRound):
                 if each.bout == began.bout:
                     lines = (
-                        f"{who}: {card} ({names[each.bout, each.round, who]}), on {each.points[who]}"
+                        f"{who}: {card} ({names[each.bout, each.round, who]}), score {each.points[who]}"
                         for who, card in each.cards.items()
                     )
                     sheet.pair(f"Round {each.round}", "\n".join(lines))

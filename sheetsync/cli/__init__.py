@@ -12,6 +12,7 @@ app = typer.Typer(
     help="Hosts strategy games with secret moves on a Google Form and Google Sheets.",
     no_args_is_help=True,
     add_completion=False,
+    context_settings={"max_content_width": 120},
     rich_markup_mode=None,
     # A traceback with local variables would print seeds and codes.
     pretty_exceptions_enable=False,
@@ -23,7 +24,7 @@ for command in (
     *(offline.resolve, online.recover, stored.export, stored.verify),
     *(authoring.scaffold, authoring.check, authoring.simulate),
 ):
-    app.command()(command)
+    app.command(short_help=(command.__doc__ or "").split(". ")[0].rstrip(".") + ".")(command)
 
 
 def main() -> None:

@@ -6,6 +6,7 @@ from typing import Annotated
 from typer import Argument, Exit, Option, echo
 
 from sheetsync.cli.offline import AsJson, Game
+from sheetsync.files import pasteable
 
 
 def scaffold(name: Annotated[str, Argument(metavar="NAME")]) -> None:
@@ -13,7 +14,7 @@ def scaffold(name: Annotated[str, Argument(metavar="NAME")]) -> None:
     from sheetsync.scaffold import scaffold
 
     game, test = scaffold(name, Path())
-    echo(f"Wrote {game} and {test}. Try: sheetsync demo {game}")
+    echo(f"Wrote {game} and {test}. Try: sheetsync demo {pasteable(game)}")
 
 
 def check(

@@ -9,9 +9,18 @@ from typing import Annotated
 from typer import Argument, Option, echo
 
 from sheetsync.errors import Problem
+from sheetsync.files import pasteable
+
+
+def in_folder(path: Path | None) -> Path | None:
+    """`new` takes a folder, so hosts give that folder to the other commands too."""
+    return path / "match.toml" if path and path.is_dir() else path
+
 
 Game = Annotated[str, Argument(help="A game's id, or a .py file.", metavar="GAME")]
-MatchPath = Annotated[Path, Argument(help="The match file.", metavar="MATCH")]
+MatchPath = Annotated[
+    Path, Argument(help="The match file, or its folder.", metavar="MATCH", callback=in_folder)
+]
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 
 
@@ -22,7 +31,7 @@ class Dates(StrEnum):
 
 def demo(
     game: Annotated[str | None, Argument(help="A game's id, or a .py file.", metavar="[GAME]")] = None,
-    out: Annotated[Path, Option(metavar="DIR", help="Where the workbooks go.")] = Path("sheetsync-demo"),
+    out: Annotated[Path | None, Option(metavar="DIR", help="By default, sheetsync-demo/GAME.")] = None,
     seed: Annotated[str, Option(help="Another seed plays another match.")] = "demo",
 ) -> None:
     """Let bots play a whole match through the real worker, with no account."""
@@ -33,9 +42,13 @@ def demo(
 
     settings = matchfile.sample(game or catalog.featured(), seed=seed)
     sandbox = Sandbox(settings.changed(name=f"{settings.name} (sample)"), SimulatedClock(settings.start))
-    sandbox.play(seed)
+    try:
+        sandbox.play(seed)
+    except Problem as problem:
+        raise Problem(f"{problem} `sheetsync check` says more.") from None
     status, *others = sandbox.book(PUBLIC).tabs
     terminal.show([*(tab for tab in others if tab.title != "Rules"), status])
+    out = out or Path("sheetsync-demo", settings.kit.game.id)
     saved = xlsx.save_all(sandbox.match.state.workbooks, out)
     echo(f"\nBots played this match. Its {len(saved)} workbooks are in {out}.")
 
@@ -54,7 +67,9 @@ def games() -> None:
 def new(
     game: Game,
     folder: Annotated[Path, Argument(metavar="DIR")],
-    after: Annotated[Path | None, Option(help="The season's last match file, or its ledger.")] = None,
+    after: Annotated[
+        Path | None, Option(help="The season's last match file, or its ledger.", callback=in_folder)
+    ] = None,
 ) -> None:
     """Write a commented match.toml, valid as it stands."""
     from sheetsync import matchfile, starter
@@ -62,14 +77,14 @@ def new(
 
     if after is None:
         path = starter.write(folder, starter.fresh(game, folder))
-        echo(f"Wrote {path}. Put in your players and the start time, then run: sheetsync setup {path}")
+        echo(f"Wrote {path}. Put in your players and start time, then run: sheetsync setup {pasteable(path)}")
         return
     path = next_match(game, folder, after)
     try:
         matchfile.read(path)
     except Problem as problem:
         echo(f"One thing does not follow from the season so far. {problem}")
-    echo(f"Wrote {path}. Check its start time and its rules, then run: sheetsync setup {path}")
+    echo(f"Wrote {path}. Check its start and rules, then run: sheetsync setup {pasteable(path)}")
 
 
 def resolve(

@@ -6,9 +6,10 @@ from typing import Annotated
 import typer
 from typer import Argument, Exit, Option, echo
 
-from sheetsync.cli.offline import MatchPath
+from sheetsync.cli.offline import MatchPath, in_folder
 from sheetsync.clock import SystemClock
 from sheetsync.errors import Problem
+from sheetsync.files import pasteable
 
 Key = Annotated[Path | None, Option("--credentials", help="By default, the sign-in that login keeps.")]
 
@@ -70,7 +71,7 @@ def run(
     handler = logging.StreamHandler()
     handler.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
     log.handlers, log.level = [handler], logging.INFO
-    with opened(matches, SystemClock()) as worker:
+    with opened([in_folder(path) or path for path in matches], SystemClock()) as worker:
         if once:
             done = run_once(worker)
         else:
@@ -94,4 +95,5 @@ def recover(
         id = file_id(master)
     except ValueError as error:
         raise Problem(f"MASTER: {error}.") from None
-    echo(f"Recovered. Start the worker: sheetsync run {recover(id, folder, credentials, SystemClock())}")
+    path = recover(id, folder, credentials, SystemClock())
+    echo(f"Recovered. Start the worker: sheetsync run {pasteable(path)}")

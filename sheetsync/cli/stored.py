@@ -63,5 +63,7 @@ def verify(
 
     findings = list(verify(record, published))
     for holds, text in findings:
-        echo(f"{'✓' if holds else '✗ NOT CONFIRMED:'} {text}")
-    raise Exit(0 if all(holds for holds, _ in findings) else 1)
+        echo(f"{'✓' if holds else '✗'} {text}")
+    confirmed = all(holds for holds, _ in findings)
+    echo("Confirmed." if confirmed else "NOT CONFIRMED: see the lines marked ✗.")
+    raise Exit(0 if confirmed else 1)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from engines.words import HOST, listed
 from sheet_templates import form as template
+from sheet_templates.times import when
 from sheetsync import matchfile
 from sheetsync.backends import BackendError, Wanted
 from sheetsync.backends.google import credentials, forms
@@ -12,6 +13,7 @@ from sheetsync.backends.google.backend import UTC, GoogleBackend
 from sheetsync.backends.google.drive import FOLDER
 from sheetsync.clock import Clock
 from sheetsync.errors import Problem
+from sheetsync.files import pasteable
 from sheetsync.hosting import launcher
 from sheetsync.hosting.guide import Guide
 from sheetsync.worker import places
@@ -34,8 +36,12 @@ def setup(path: Path, guide: Guide, clock: Clock) -> None:
             _Setup(match, backend, guide, clock).run()
         except BackendError as error:
             raise Problem(f"Set-up stopped: {error}. Run it again, and it goes on from here.") from None
+    if not match.state.referee.table.started:
+        start = when(settings.start, settings.file.schedule.timezone)
+        start = f"on {start}" if settings.start > backend.now() else "as soon as the worker does"
+        guide.say(f"The match starts {start}. From then on its players, rules and schedule are fixed.")
     guide.say(f"Done. To start the worker, double-click {launcher.write(path)}")
-    guide.say(f"To get each player's link, run: sheetsync links {path}")
+    guide.say(f"To get each player's link, run: sheetsync links {pasteable(path)}")
 
 
 class _Setup:

@@ -14,15 +14,27 @@ from sheetsync.matchfile.settings import Settings, check, validated
 from sheetsync.season import ledger
 from sheetsync.season.ledger import Ledger
 
+_HINTS = {
+    "[=,[] *[“”]": ' Use straight quotes ("), not curly ones.',
+    "\xa0": " Retype the line: it has a no-break space.",
+    r"^\s*start\s*=": " Write the time with seconds, like 2027-01-09T18:00:00Z.",
+    r"^\s*[\w-]*(?:[^\x00-\x7f]| [^\s=])[^=]*=": ' Put a name in quotes, like "Zoë M" = 3.',
+}
+
+
+def _hint(text: str, error: str) -> str:
+    """The line itself is not shown, since it could be the seed or a webhook."""
+    lines, number = text.split("\n"), re.search(r"line (\d+)", error)
+    line = lines[int(number[1]) - 1] if number else lines[-1]
+    return next((hint for pattern, hint in _HINTS.items() if re.search(pattern, line)), "")
+
 
 def read_table(path: Path) -> dict[str, Any]:
     text = read_text(path, limits.MATCH_FILE_BYTES)
     try:
         return tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
-        curly = ' Use straight quotes ("), not curly ones.' if re.search("[=,[] *[“”]", text) else ""
-        space = " Retype the line if it has a no-break space." if "\xa0" in text else ""
-        raise Problem(f"{path} is not valid TOML: {error}.{curly}{space}") from None
+        raise Problem(f"{path} is not valid TOML: {error}.{_hint(text, str(error))}") from None
     except (RecursionError, ValueError):
         raise Problem(f"{path} is not valid TOML: a value is too long, or nested too deeply.") from None
 

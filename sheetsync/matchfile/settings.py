@@ -88,7 +88,7 @@ def validated(model: type[R], table: Any, players: list[str], *place: str) -> R:
     key = "".join(f" (no. {part + 1})" if isinstance(part, int) else f".{part}" for part in parts).lstrip(".")
     cause = error["msg"].removeprefix("Value error, ").replace("Input should", "it should")
     if error["type"] == "missing":
-        cause = "this key is missing"
+        cause = "this key is missing. `sheetsync new` writes a file that shows it"
     elif error["type"] == "literal_error":
         valid = re.findall(r"'([^']*)'", cause)
         cause += f'. Did you mean "{nearest(str(error["input"]), valid)}"?' if valid else ""

@@ -167,15 +167,17 @@ class Referee:
             timer.early = None
         elif timer.early is None:
             sent = (self.history.standing[ask, player].at for ask in owed for player in ask.moves)
-            timer.early = max(self._since(timer, now), *sent) + self.schedule.countdown
+            timer.early = max(self._since(now), *sent) + self.schedule.countdown
         if complete and timer.hold:
             timer.hold = None
         return self.instant and (timer.forced is not None or timer.early == now)
 
-    def _since(self, timer: PhaseTimer, now: float) -> float:
+    def _since(self, now: float) -> float:
         """A countdown is a warning, so it runs from when it can be shown. Else the last row closes."""
         last = self.history.played[-1]
-        return last.at if last.receipt is not None and not self.schedule.countdown else now
+        if last.receipt is None or self.schedule.countdown:
+            return now
+        return max([last.at, *(resumed for _, resumed in self.pauses[-1:])])
 
     def _first_due(self) -> tuple[float, Timer] | None:
         times = [(due, timer) for timer in self.timers.values() if not timer.hold and (due := timer.due())]

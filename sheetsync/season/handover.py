@@ -1,8 +1,6 @@
 """Starts the next match of a season: enters the last one in the ledger, and writes the new match file."""
 
-import os
 import re
-import tomllib
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +9,7 @@ import tomlkit
 from engines.words import PUBLIC
 from sheetsync import catalog, limits, matchfile, replay, starter
 from sheetsync.errors import Problem
-from sheetsync.files import read_text
+from sheetsync.files import read_text, relative
 from sheetsync.journal import handed_over_beside
 from sheetsync.replay import State
 from sheetsync.season import ledger
@@ -28,7 +26,7 @@ def next_match(game: str, folder: Path, after: Path) -> Path:
     """`after` is the finished match's file or, if the last match was hosted by hand, the ledger."""
     if (folder / "match.toml").exists():
         raise Problem(f"{folder / 'match.toml'} already exists. Choose another folder.")
-    document = tomlkit.parse(_without_samples(starter.fresh(game, folder), game))
+    text = _without_samples(starter.fresh(game, folder), game)
     book, previous = after, None
     if "game" in matchfile.read_table(after):
         book, previous = _enter(after), after
@@ -36,14 +34,34 @@ def next_match(game: str, folder: Path, after: Path) -> Path:
     previous = previous or next(
         (book.parent / each.file for each in reversed(season.matches) if each.file), None
     )
-    if previous and previous.exists():
-        _carry_settings(document, previous, ledger.carry(season.players, season.matches).players)
-    document["season"] = _relative(book, folder)
-    return starter.write(folder, tomlkit.dumps(document))
+    alive = ledger.carry(season.players, season.matches).players
+    carried = _carried(previous, alive) if previous and previous.exists() else {}
+    return starter.write(folder, _filled_in(text, carried | {"season": relative(book, folder)}))
 
 
-def _relative(path: Path, folder: Path) -> str:
-    return Path(os.path.relpath(path.resolve(), folder.resolve())).as_posix()
+def _filled_in(text: str, keys: dict[str, Any]) -> str:
+    """Sets each key under its own comment: where the starter has it commented out, in that line's place."""
+    for table, values in keys.items():
+        for key in values if table in ("schedule", "discord") else [table]:
+            text = re.sub(
+                rf"^# ({key} = )(\[.*\]|\{{.*\}}|\".*\")", r"\1''", text, count=1, flags=re.MULTILINE
+            )
+    document = tomlkit.parse(text)
+    for key, value in keys.items():
+        if isinstance(value, dict):
+            for name, each in value.items():
+                document.setdefault(key, {})[name] = _inline(each)
+        else:
+            document[key] = value
+    return tomlkit.dumps(document)
+
+
+def _inline(value: Any) -> Any:
+    if not isinstance(value, dict):
+        return value
+    table = tomlkit.inline_table()
+    table.update(value)
+    return table
 
 
 def _without_samples(text: str, game: str) -> str:
@@ -66,7 +84,7 @@ def _enter(path: Path) -> Path:
     book = path.parent / named if named else path.resolve().parent.parent / "season.toml"
     if named:
         document = tomlkit.parse(read_text(book, limits.FILE_BYTES))
-    elif book.exists() and _relative(path, book.parent) not in _files(book):
+    elif book.exists() and relative(path, book.parent) not in _files(book):
         raise Problem(
             f"{book} is another season's ledger. Keep each season's matches in a folder of their own."
         )
@@ -75,11 +93,9 @@ def _enter(path: Path) -> Path:
     else:
         earlier = [match.model_dump(exclude_defaults=True) for match in state.settings.file.past]
         players = dict.fromkeys([*state.settings.players, *(each.get("eliminated") for each in earlier)])
-        document = tomlkit.parse(
-            _HEAD
-            + tomlkit.dumps({"players": list(filter(None, players)), "matches": earlier or tomlkit.aot()})
-        )
-    file = _relative(path, book.parent)
+        table = {"players": list(filter(None, players))} | ({"matches": earlier} if earlier else {})
+        document = tomlkit.parse(_HEAD + tomlkit.dumps(table))
+    file = relative(path, book.parent)
     if not book.exists() or file not in _files(book):
         document.setdefault("matches", tomlkit.aot()).append(_entry(state, file))
         book.touch(mode=0o600)
@@ -115,10 +131,10 @@ def _entry(state: State, file: str) -> dict[str, Any]:
     }
 
 
-def _carry_settings(document: tomlkit.TOMLDocument, previous: Path, alive: tuple[str, ...]) -> None:
+def _carried(previous: Path, alive: tuple[str, ...]) -> dict[str, Any]:
     """What belongs to the season's people and their habits, rather than to one game."""
     state = replay.load(previous)
-    old = tomllib.loads(read_text(previous, limits.MATCH_FILE_BYTES))
+    old = matchfile.read_table(previous)
     google = state.settings.file.google
     kept = google.model_dump(include={"shared_drive", "verified_emails"}, exclude_defaults=True)
     if google.credentials:
@@ -137,7 +153,5 @@ def _carry_settings(document: tomlkit.TOMLDocument, previous: Path, alive: tuple
         "discord": discord,
         "google": kept,
     }
-    for name, table in tables.items():
-        if table:
-            document.setdefault(name, {}).update(table)
-    document.update({key: old[key] for key in ("hosts", "spectators") if key in old})
+    people = {key: old.get(key) for key in ("hosts", "spectators")}
+    return {key: value for key, value in (people | tables).items() if value}

@@ -115,9 +115,7 @@ class Hosted:
             kept = self.state.settings.fixed()
             edited = sorted(key for key, value in settings.fixed().items() if kept[key] != value)
             if self.state.referee.table.started or not edited:
-                problem = (
-                    f"The match file's {listed(edited)} changed after the start. That is ignored: undo it."
-                )
+                problem = f"The match file's {listed(edited)} changed after the start, which is ignored."
                 self.flag("file", problem if edited else None)
                 self.note("people", self.state.settings.people())
                 return

@@ -187,7 +187,7 @@ class Outbox:
             else:
                 self._landed(write)
         if shown:
-            self.record(kind="shown", books=shown)
+            self.record(kind="shown", books=shown, heartbeat=self.match.state.workbooks.around.heartbeat)
         others = [result for write, result in results if write.viewer != HOST]
         if sent_at is not None and all(
             isinstance(each, BackendError) and not each.doubtful for each in others

@@ -82,7 +82,8 @@ class Poller:
             match.flag("journal", None)
         except JournalError as error:
             match.flag_unwritable(error)
-        match.changed |= match.state.beat(sight.as_of)
+        if self._may_start:
+            match.changed |= match.state.beat(sight.as_of)
         self.read_at = sight.as_of
 
     def _check_clock(self, clock_now: float) -> None:

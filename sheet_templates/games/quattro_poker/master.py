@@ -17,7 +17,7 @@ def hands_tab(view: View) -> Tab:
         hand = hands.get(player)
         notes = (
             player in duelists_of(view) and f"Misses: {misses.get(player, 0)}",
-            ranking and player in ranking.players and f"Place {ranking.players.index(player) + 1}",
+            ranking and player in ranking.players and f"Hand no. {ranking.players.index(player) + 1}",
             prizes.get(player),
             hand and hand.locked and f"Locked: {shown(hand.locked)}",
             hand and hand.frozen and "Frozen",

@@ -9,7 +9,7 @@ from google.oauth2 import credentials as user
 from google.oauth2 import service_account
 
 from sheetsync.errors import Problem
-from sheetsync.files import read_text
+from sheetsync.files import pasteable, read_text
 from sheetsync.matchfile import Settings
 
 USER_SCOPES = ["https://www.googleapis.com/auth/drive.file"]
@@ -33,7 +33,9 @@ def load(path: Path) -> Credentials:
     try:
         info = json.loads(read_text(path, 100_000))
         if "installed" in info or "web" in info:
-            raise Problem(f"{path} is a client file, not a sign-in. Run: sheetsync login --client {path}")
+            raise Problem(
+                f"{path} is a client file, not a sign-in. Run: sheetsync login --client {pasteable(path)}"
+            )
         found: Credentials
         if info.get("type") == "service_account":
             found = service_account.Credentials.from_service_account_info(info, scopes=_SERVICE_SCOPES)

@@ -31,7 +31,7 @@ class Call(NamedTuple):
 
     def details(self, example: str) -> str:
         if not self.order.details.strip():
-            raise Refusal(f"Details is empty. Write, for example: {example}")
+            raise Refusal(f"{self.order.command.strip()} needs more. Write, for example: {example}")
         return self.order.details.strip()
 
     def running(self) -> Referee:

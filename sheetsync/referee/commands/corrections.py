@@ -31,7 +31,7 @@ def undo(call: Call) -> str:
 
 def submit(call: Call) -> str:
     referee, player = call.running(), call.player
-    name, _, rest = call.details("the action, and then its columns as a receipt shows them").partition(" ")
+    name, _, rest = call.details("vote For: Bo").partition(" ")
     action = referee.table.game.actions[
         Choice("The action", referee.table.game.actions).parse(name.rstrip(":"))
     ]
