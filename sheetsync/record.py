@@ -1,17 +1,17 @@
 """A finished match's record, which lets anyone check its draws, clocks and result."""
 
 import json
-import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from engines.words import listed
+from engines.words import fold, listed
 from sheet_templates.times import stamp
 from sheetsync import codes, limits, matchfile
 from sheetsync.errors import Problem
 from sheetsync.files import read_text
 from sheetsync.journal import FORMAT, Entry
+from sheetsync.referee.commands.people import ADDRESS
 from sheetsync.replay import State
 from sheetsync.resolve import result
 
@@ -30,8 +30,8 @@ def _claims(state: State) -> Any:
 
 
 def _without_address(entry: Entry) -> Entry:
-    if entry["kind"] == "command" and entry["order"][0].strip().casefold() == "replace":
-        return entry | {"order": [*entry["order"][:2], re.sub(r"\S+@\S+", "", entry["order"][2])]}
+    if entry["kind"] == "command" and fold(entry["order"][0]).startswith("replace"):
+        return entry | {"order": [*entry["order"][:2], ADDRESS.sub("", entry["order"][2])]}
     return entry
 
 

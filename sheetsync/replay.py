@@ -140,10 +140,14 @@ class State:
     def _on_command(self, entry: Entry) -> None:
         order, draft = Order(*entry["order"]), self.drafts.pop(entry["number"])
         try:
+            if entry["refusal"]:
+                raise Refusal(entry["refusal"])
             stale = draft.phases_closed != self.referee.phases_closed
             if stale and not commands.COMMANDS[commands.name_of(order)].any_phase:
                 raise Refusal(f"It was written during {draft.phase}, which has since closed.")
             answer = f"✓ {commands.run(self.referee, order, entry['at'])}"
+            # A recovery can find rows again in the right order, but not where a command fell among them.
+            self.last_verdict = self.applied
         except Refusal as refusal:
             answer = f"✗ {refusal} Nothing was done. Use a new row to try again."
         self.ran[entry["number"]] = Ran(order, answer)

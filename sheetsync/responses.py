@@ -94,6 +94,11 @@ class Responses:
         code, player, email = sender.values()
         return Response(number, "" if stamp is None else stamp, code, player, email, tuple(cells))
 
+    def lacks_questions(self, titles: Iterable[str]) -> list[str]:
+        """Those of a form's questions that have no column of their own."""
+        present = set(map(split_header, self._headers))
+        return [title for title in titles if split_header(title) not in present]
+
     def lacks(self, action: Action, optional_too: bool = False) -> list[str]:
         """The columns that `action` cannot do without, and that the header does not have."""
         return [

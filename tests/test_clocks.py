@@ -164,6 +164,21 @@ def test_a_host_can_confirm_or_lift_each_forfeit(world):
     assert world.referee.receipts[-1].status == "accepted"
 
 
+def test_a_held_forfeit_stops_the_other_clock_too(world):
+    duel(world, "out-of-your-element", confirm_forfeits=True).sync()
+    slow = mover(world)
+    world.clock.sleep(250)
+    move(world)
+    world.sync()
+    world.until_due()
+    (other,) = set(turn(world).prompt.missing()) - {slow}
+    world.wait(3_600)
+    cards = ", ".join(f"{name} A" for name in world.state.settings.players[:6])
+    world.command("submit", slow, f"draft {cards}")
+    assert "No result is waiting" in world.command("approve")
+    assert turn(world).run_outs()[other] > world.clock.now() + 100
+
+
 def test_when_both_drafters_run_out_advantage_wins(world):
     world.google.latency = 0.3
     duel(world, "out-of-your-element").sync()

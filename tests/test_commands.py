@@ -4,6 +4,7 @@ import pytest
 
 from engines.words import HOST, PUBLIC
 from sheetsync.referee.commands import COMMANDS
+from sheetsync.testing import Match
 from tests.world import DAY, UNHURRIED
 
 RED = {"Sign": "X", "Colour": "Red"}
@@ -278,3 +279,60 @@ def test_the_tab_never_runs_out_of_rows(match):
             match.write_command("note", "Bo", f"{batch}/{count}")
         match.sync()
     assert len(match.state.ran) == 45
+
+
+def test_withdrawing_the_only_player_who_owes_a_move():
+    match = Match("double-team")
+    match.bots(until="Challenge")
+    (prompt,) = match.table.open.values()
+    match.host("withdraw", Who=prompt.missing()[0])
+    assert match.outcome.opponent
+
+
+def test_undo_is_refused_while_a_result_is_not_out(world):
+    world.begin(schedule={"review": True})
+    world.until_due()
+    world.command("approve")
+    world.until_due()
+    assert "Round 2 is not out yet" in world.command("undo")
+
+
+def test_void_takes_back_the_move_that_ended_a_duel():
+    match = Match("matrix-showdown")
+    match.bots()
+    last = match.view(HOST).receipts[-1]
+    match.host("void", Who=last.player)
+    assert match.outcome is None and match.view(last.player).tasks[0].action.name == "bet"
+
+
+def test_a_withdrawal_from_a_duel_can_be_taken_back():
+    match = Match("matrix-showdown")
+    match.bots(until="Round 1, first bet")
+    (mover,) = next(iter(match.table.open.values())).missing()
+    assert "pause first" in match.refused(HOST, "relink", Who=mover)
+    match.host("withdraw", Who=mover)
+    match.host("undo")
+    match.host("replace", Who=mover, Details="Sample Zed")
+    match.host("resume")
+    assert match.outcome is None and match.view(mover).tasks
+
+
+def test_replace_refuses_an_account_that_has_seen_other_secrets(match):
+    assert "has seen other secrets" in match.command("replace", "Bo", "Sample Zed, ADA@example.com")
+    assert match.referee.seats["Bo"].issue == 0
+
+
+def test_a_relink_that_cannot_be_made_holds_the_deadline(match):
+    match.google.fault = lambda each: "503" if each.method == "drive.files.create" else None
+    match.command("relink", "Bo")
+    match.until_due()
+    assert "Bo had no move, and could not see" in match.text(HOST, "Status")
+    match.stop()
+
+
+def test_a_command_is_in_the_mirror_before_a_player_sees_it(match):
+    master = match.state.places[HOST].id
+    match.google.fault = lambda each: "500" if (each.kind, each.file_id) == ("write", master) else None
+    match.command("submit", "Ada", "immunity")
+    assert match.referee.receipts and "immunity" not in match.text("Ada", "Receipts")
+    match.google.fault = None

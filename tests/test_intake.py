@@ -209,6 +209,15 @@ def test_a_renamed_header_costs_nobody_a_move(match, header):
     assert match.phase == "Round 2" and fates(match, "Ada") == ["accepted"]
 
 
+def test_a_renamed_optional_header_does_not_change_a_move(world):
+    world.begin("card-trick", players=6)
+    world.until_due()
+    world.book(HOST).set(RESPONSES, 0, column(world, "Target"), "Renamed")
+    world.send("Ada", "play", Card="You +3", Target="Bo")
+    world.sync()
+    assert world.referee.receipts == [] and "no column Target" in problems(world)
+
+
 def test_past_a_limit_the_others_play_on(match, monkeypatch):
     monkeypatch.setattr(limits, "ROWS_A_PHASE", 3)
     match.send("Ada", "message", To="Bo", Text="x" * 49_000)

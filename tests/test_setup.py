@@ -162,6 +162,17 @@ def test_setup_follows_a_file_that_changed_before_the_start(world):
     world.send("Zoë", "allocate", **{f"Troops [{player}]": "5" for player in players})
 
 
+def test_a_changed_account_is_flagged_until_setup_has_shared_anew(world):
+    world.begin(**SMALL, emails={"Ada": "wrong@example.com"})
+    world.edit(emails={"Ada": "ada@example.com"})
+    world.wait(10)
+    assert "run setup" in world.text(HOST, "Status")
+    world.stop()
+    world.setup()
+    assert world.google.can_open(world.state.places["Ada"].id, "wrong@example.com") is None
+    assert "run setup" not in world.text(HOST, "Status")
+
+
 def test_a_guessable_seed_is_refused_and_a_missing_one_is_made(world):
     world.write(**SMALL)
     for seed in ("example seed", "a" * 40, "0123456789abcdef" * 2, "correct-horse-battery-staple"):

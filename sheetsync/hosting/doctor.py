@@ -113,7 +113,7 @@ class _Doctor:
             table = Responses(sight.tables[intake.find_tab(self.state, sight)], actions)
         except Problem as problem:
             return f"The tab of responses is not right: {problem}"
-        lacking = [column for action in actions for column in table.lacks(action)]
+        lacking = [name for action in actions for name in intake.lacking_columns(self.state, table, action)]
         lacking += [] if "code" in table.columns else ["Code"]
         return (
             f"They lack {listed(dict.fromkeys(lacking))}. Put each header back as it was."

@@ -56,6 +56,7 @@ class _Setup:
         form = self._make_form()
         for viewer in self.state.viewers:
             self._make_workbook(viewer)
+        self.match.note("shared", self.state.settings.people())
         self._publish()
         if form:
             self._link(form)

@@ -45,7 +45,7 @@ class Referee:
         """The prompt that an undo reopened, while only the host may touch it."""
         self.pause_outlasts_undo = False
         self.verdicts = 0
-        """Counts the closes, forfeits and corrections: what must be safe before it is shown."""
+        """Counts the closes and forfeits: what must be safe before it is shown."""
         self.phases_closed = 0
         self.turns: list[Taken] = []
         self.ended_at: float | None = None
@@ -122,13 +122,14 @@ class Referee:
 
     def say(self, text: str, correction: bool = False, to: str | None = None) -> None:
         self.history.add(Played(Said(Notice(text, correction), to)))
-        self.verdicts += correction
 
     def refresh(self, now: float) -> None:
         """Brings the timers in line with the table, and closes whatever need not wait."""
         self.timers = {key: self._timer(prompt, now) for key, prompt in self.table.open.items()}
         self.ended_at = (self.ended_at or now) if self.table.outcome else None
         for timer in self.timers.values():
+            if timer.forfeiting and timer.forfeiting != self.forfeits(timer):
+                timer.release()
             if not timer.reviewing and self._ready(timer, now):
                 self._finish(timer, now)
                 return
@@ -155,7 +156,9 @@ class Referee:
         """Whether it closes at once. Otherwise this starts or stops the countdown to an early close."""
         prompt = timer.prompt
         if not isinstance(timer, PhaseTimer):
-            return not self.missing(prompt) or (self.missing(prompt) != prompt.missing() and not timer.hold)
+            waiting = prompt.missing()
+            # A withdrawn player forfeits at once, but not in a pause, in which the host may fill the seat.
+            return not waiting or (self.present(waiting) != waiting and not self.paused)
         owed = [ask for ask in prompt.asks if ask.owed and ask.who]
         complete = bool(owed) and not self.missing(prompt) and not self.not_final(timer)
         if isinstance(prompt, Lobby):
@@ -167,7 +170,7 @@ class Referee:
             timer.early = None
         elif timer.early is None:
             sent = (self.history.standing[ask, player].at for ask in owed for player in ask.moves)
-            timer.early = max(self._since(now), *sent) + self.schedule.countdown
+            timer.early = max([self._since(now), *sent]) + self.schedule.countdown
         if complete and timer.hold:
             timer.hold = None
         return self.instant and (timer.forced is not None or timer.early == now)
@@ -225,12 +228,11 @@ class Referee:
         if self.instant:
             self.close(timer, now)
         elif forfeits and (self.schedule.confirm_forfeits or self.schedule.review):
-            timer.reviewing = True
-            timer.hold = f"{listed(forfeits)} would forfeit. Run approve, or extend to give more time."
+            timer.forfeiting = forfeits
+            timer.review(f"{listed(forfeits)} would forfeit. Run approve, or extend to give more time.", now)
             self.refresh(now)
         elif result and self.schedule.review:
-            timer.reviewing = True
-            timer.hold = "The result is in the Review tabs. Run approve to send it out."
+            timer.review("The result is in the Review tabs. Run approve to send it out.", now)
             self.refresh(now)
         else:
             self.close(timer, now)

@@ -41,6 +41,15 @@ class Timer(ABC):
         self.hold: str | None = None
         """Why it waits for the host."""
         self.reviewing = False
+        """Whether it has closed, and only the host's approval is lacking."""
+        self.forfeiting: tuple[str, ...] = ()
+        """Whose forfeit the host has been asked to approve."""
+
+    def review(self, why: str, now: float) -> None:
+        self.hold, self.reviewing = why, True
+
+    def release(self) -> None:
+        self.hold, self.reviewing, self.forfeiting = None, False, ()
 
     @abstractmethod
     def due(self) -> float | None:
@@ -212,8 +221,15 @@ class TurnTimer(Timer):
             clock.allowed += by
         self._print(now)
 
+    def review(self, why: str, now: float) -> None:
+        super().review(why, now)
+        self._stop(now)
+
     def pause(self, now: float) -> None:
         super().pause(now)
+        self._stop(now)
+
+    def _stop(self, now: float) -> None:
         for clock in self.clocks.values():
             clock.stop(now)
 

@@ -11,6 +11,7 @@ from sheetsync.errors import Problem
 from sheetsync.journal import Entry
 from sheetsync.referee.commands import COMMANDS
 from sheetsync.referee.commands.call import Order
+from sheetsync.referee.commands.people import ADDRESS
 from sheetsync.replay import Draft, State
 from sheetsync.responses import Grid, text_of
 
@@ -65,7 +66,9 @@ class CommandTab:
             if bool(row.order.command) != (row.number in state.drafts) and not self._shadowed(row):
                 entries.append({"kind": "draft", **about, "for": written_for if row.order.command else None})
             if row.order.command and row.ticked:
-                entries.append({"kind": "command", **about, "order": row.order})
+                entries.append(
+                    {"kind": "command", **about, "order": row.order, "refusal": _clash(state, row.order)}
+                )
         return entries
 
     def _shadowed(self, row: Written) -> bool:
@@ -111,6 +114,17 @@ class CommandTab:
             inputs = [Input(rows, command, tuple(COMMANDS)), Input(rows, player, state.settings.players)]
             inputs += [Input(rows, details, "text"), Input(rows, run, "checkbox")]
         return Patch(TITLE, _WIDTHS, blocks, inputs, position=1)
+
+
+def _clash(state: State, order: Order) -> str | None:
+    """Journaled with the command, since the match file's accounts may have changed by the next replay."""
+    if not fold(order.command).startswith("replace"):
+        return None
+    file = state.settings.file
+    taken = {*file.hosts, *file.spectators, *map(state.email, state.settings.players)}
+    if any(address.lower() in taken for address in ADDRESS.findall(order.details)):
+        return "That account is a host's, a spectator's or a player's, so it has seen other secrets."
+    return None
 
 
 def help_tab() -> Tab:

@@ -3,9 +3,10 @@
 import hashlib
 from datetime import tzinfo
 
-from engines import Choice, Refusal
+from engines import Action, Choice, Refusal
 from engines.cells import Cells
 from engines.words import fold, listed, quoted
+from sheet_templates import form
 from sheetsync import codes, limits, stamps
 from sheetsync.errors import Problem
 from sheetsync.journal import Entry
@@ -122,6 +123,13 @@ def _sent(response: Response, zone: tzinfo, as_of: float) -> tuple[float, str | 
         return as_of, "The row has no Timestamp that can be read. Send it through the form."
 
 
+def lacking_columns(state: State, table: Responses, action: Action) -> list[str]:
+    """Set-up's form has a column for every question. A host's own may leave out what is optional."""
+    if "form" not in state.made:
+        return table.lacks(action)
+    return table.lacks_questions(item.question.title for item in form.sections("", [action])[1].items)
+
+
 def _check_columns(state: State, table: Responses, cells: Cells) -> None:
     """A header that the host renamed must not cost a player their move."""
     actions = state.referee.table.game.actions
@@ -129,7 +137,7 @@ def _check_columns(state: State, table: Responses, cells: Cells) -> None:
         action = actions[Choice("Action", actions).read(cells)]
     except Refusal:
         return
-    if lacking := table.lacks(action):
+    if lacking := lacking_columns(state, table, action):
         raise Problem(
             f"The tab of responses has no column {listed(lacking)}. Put that header back as it was."
         )

@@ -115,6 +115,7 @@ class Poller:
             match.record(kind="told", sums=fingerprint(state.referee))
         self._provide_workbooks(sight.as_of)
         self._flag_edits()
+        self._flag_sharing()
 
     def _inspect_first(self) -> None:
         self.lookout.forget()
@@ -225,3 +226,8 @@ class Poller:
             f"Rows were changed after they were read: {rows}. Each counts as first seen. See submit and void."
         )
         self.match.flag("edits", problem if recent else None)
+
+    def _flag_sharing(self) -> None:
+        made = self.match.state.made
+        problem = "The match file's accounts have changed. To share anew, stop the worker and run setup."
+        self.match.flag("sharing", problem if made.get("shared", made["people"]) != made["people"] else None)

@@ -8,11 +8,16 @@ from engines.words import counted, listed
 from sheetsync.referee import moves
 from sheetsync.referee.commands.call import Call, labelled
 from sheetsync.referee.history import Adjusted, Finished, Played
-from sheetsync.referee.timers import TurnTimer
+from sheetsync.referee.timers import PhaseTimer, TurnTimer
 
 
 def undo(call: Call) -> str:
     referee = call.referee
+    for timer in referee.timers.values():
+        # It looks closed to the host, who would then lose the phase before it.
+        if timer.hold or (isinstance(timer, PhaseTimer) and timer.forced is not None):
+            mend = "Mend it with submit or void, or reopen it with extend."
+            raise Refusal(f"The result of {timer.prompt.name} is not out yet. {mend}")
     last = next((played for played in reversed(referee.history.played) if played.undoable), None)
     if last is None:
         raise Refusal("No phase has closed yet.")
@@ -44,7 +49,7 @@ def submit(call: Call) -> str:
 
 
 def void(call: Call) -> str:
-    referee, player = call.running(), call.player
+    referee, player = call.referee, call.player
     own = [place for place in referee.receipts.places(player) if referee.receipts[place].status == "accepted"]
     if call.order.details.strip():
         number = Number("The receipt's number", 1, 999_999).parse(call.order.details.strip().lstrip("#"))
@@ -86,7 +91,6 @@ def end(call: Call) -> str:
     winners, tokens, *named = (field.read(cells) for field in fields)
     outcome = Outcome(list(winners), dict.fromkeys(tokens, 1), dict(referee.table.game.scores), *named)
     referee.play(Played(Finished(outcome), undoable=True), call.now)
-    referee.verdicts += 1
     referee.reopened = None
     referee.next_phase()
     return f"Ended the match, with {listed(winners) or 'nobody'} as winner."

@@ -5,6 +5,9 @@ import re
 from engines import Refusal
 from engines.words import fold
 from sheetsync.referee.commands.call import Call
+from sheetsync.referee.timers import TurnTimer
+
+ADDRESS = re.compile(r"[^\s,<>()@]+@[^\s,<>()@]+")
 
 
 def announce(call: Call) -> str:
@@ -17,22 +20,33 @@ def note(call: Call) -> str:
     return f"Told {call.player}."
 
 
+def _reissue(call: Call, player: str) -> None:
+    """Until they have the new workbook, the player can see and send nothing."""
+    referee = call.referee
+    timers = referee.timers_for(player)
+    if not referee.paused and any(isinstance(timer, TurnTimer) for timer in timers):
+        raise Refusal("Run pause first, so that no clock runs before the new link has reached them.")
+    referee.seats[player].issue += 1
+    for timer in timers:
+        timer.reject(player, call.now)
+
+
 def relink(call: Call) -> str:
-    call.referee.seats[call.player].issue += 1
+    _reissue(call, call.player)
     return f"{call.player}'s old code and workbook no longer work. Send them the new link in the Players tab."
 
 
 def replace(call: Call) -> str:
     referee, player = call.running(), call.player
-    words = call.details("Zed zed@example.com").replace(",", " ").split()
-    emails = [word.lower() for word in words if re.fullmatch(r"[^@]+@[^@]+\.[^@]+", word)]
-    name = " ".join(word for word in words if word.lower() not in emails)
+    details = call.details("Zed zed@example.com")
+    emails = [each.lower() for each in ADDRESS.findall(details)]
+    name = " ".join(ADDRESS.sub("", details).replace(",", " ").split())
     if not name or fold(name) in map(fold, referee.seats):
         raise Refusal(
             "Details needs the name of someone new, and then their Google address if they have one."
         )
+    _reissue(call, player)
     seat = referee.seats[player]
-    seat.issue += 1
     seat.substitute, seat.email, seat.withdrawn = name, next(iter(emails), None), False
     referee.say(f"{name} now plays in {player}'s place, under the name {player}.")
     referee.refresh(call.now)

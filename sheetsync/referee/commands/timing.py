@@ -39,7 +39,7 @@ def extend(call: Call) -> str:
             # Everyone is in, so an early close would take the extra time straight back.
             timer.resend_after = call.now
         if not isinstance(timer, TurnTimer) or timer.prompt.missing():
-            timer.hold, timer.reviewing = None, False
+            timer.release()
     referee.refresh(call.now)
     return f"Extended by {length(by)}."
 
