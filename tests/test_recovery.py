@@ -125,8 +125,9 @@ def test_each_game_has_a_journal_of_this_format(world, request, game):
         world.begin(game, schedule=UNHURRIED)
         world.command("announce", details="A sample announcement")
         world.perform()
-        for command in ("undo", "resume", "close"):
-            world.command(command)
+        if world.referee.history.played[-1].undoable:
+            world.command("undo")
+            world.command("close")
         world.wait(60)
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(gzip.compress(path_beside(world.path).read_bytes(), mtime=0))

@@ -6,7 +6,7 @@ from engines.games.ballot.game import Ballot
 from engines.games.ballot.rules import FIXED_COLUMNS
 from sheetsync import matchfile
 from sheetsync.errors import Problem
-from tests.driver import Driver
+from sheetsync.testing import Match
 
 PLAYERS = ["Ada", "Bo", "Cy"]
 DOOR = {"title": "Door", "kind": "choice", "options": ["Red", "Blue", "Green"]}
@@ -16,7 +16,7 @@ WORDS = {"title": "Words", "kind": "text", "most": 20, "optional": True}
 
 
 def ballot(*questions, **rules):
-    return Driver("ballot", players=PLAYERS, rules={"questions": list(questions), **rules})
+    return Match("ballot", players=PLAYERS, rules={"questions": list(questions), **rules})
 
 
 def answered(match, **columns):

@@ -9,7 +9,7 @@ from engines.games.card_trick.game import CardTrick
 from engines.games.card_trick.rules import CardTrickRules
 from engines.games.card_trick.scoring import Landed
 from engines.rules import Setup
-from tests.driver import Driver
+from sheetsync.testing import Match
 
 SIX = ["Ada", "Bo", "Cy", "Dee", "Eli", "Fay"]
 IDLE = "You +0"
@@ -18,7 +18,7 @@ DECK = [IDLE] * 3 + ["You +1", "You +3", "Rivals +2", "Friend +1", "All +2", "1s
 
 def started(seed="cards", garnets=None, **rules):
     rules = {"deck": DECK, "rounds": 3} | rules
-    match = Driver("card-trick", players=SIX, rules=rules, garnets=garnets or {}, seed=seed)
+    match = Match("card-trick", players=SIX, rules=rules, garnets=garnets or {}, seed=seed)
     match.host("close")
     return match
 
@@ -131,7 +131,7 @@ def test_cards_are_spent_at_the_close_even_on_a_player_who_got_none():
 
 
 def test_buying_in_the_pregame_and_in_a_round():
-    match = Driver("card-trick", players=SIX, garnets={"Ada": 5})
+    match = Match("card-trick", players=SIX, garnets={"Ada": 5})
     match.ok("Ada", "buy", Item="Minus")
     assert match.phase == "Pregame"
     match.host("close")
@@ -195,7 +195,7 @@ def test_the_challenge_names_a_player_with_no_token():
 
 
 def test_a_silent_match_plays_drawn_cards_on_oneself_and_ends():
-    match = Driver("card-trick", players=SIX, rules={"rounds": 12})
+    match = Match("card-trick", players=SIX, rules={"rounds": 12})
     for _ in range(15):
         if not match.outcome:
             match.host("close")

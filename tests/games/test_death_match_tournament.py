@@ -10,7 +10,7 @@ from engines.games.death_match_tournament.game import DeathMatchTournament
 from engines.games.human_blotto.facts import Residues
 from engines.games.matrix_showdown.facts import Bet, Order, Revealed
 from sheetsync.errors import Problem
-from tests.driver import Driver
+from sheetsync.testing import Match
 from tests.games.duel_helpers import CLOCKS, MOVE, PLAYERS, RESERVE, tab, turn_of
 
 GAME = "death-match-tournament"
@@ -20,9 +20,7 @@ OPENERS = [("Ada", "Dee"), ("Bo", "Cy"), ("Eli", "Hal"), ("Fay", "Gus")]
 
 
 def tournament(*games, **rules):
-    return Driver(
-        GAME, rules={**FIXED, **({"games": list(games)} if games else {}), **rules}, schedule=CLOCKS
-    )
+    return Match(GAME, rules={**FIXED, **({"games": list(games)} if games else {}), **rules}, schedule=CLOCKS)
 
 
 def in_round_one(**rules):
@@ -96,7 +94,7 @@ def test_the_candidate_challenges_if_that_is_on():
 
 
 def test_the_last_winners_set_the_bracket_and_the_secret_priority():
-    m = Driver(GAME, rules={"match_winner": "Cy", "duel_winner": "Gus"})
+    m = Match(GAME, rules={"match_winner": "Cy", "duel_winner": "Gus"})
     m.refused("Gus", "bracket", Group_A=PLAYERS[:4], Group_B=PLAYERS[4:])
     assert "Both groups have Dee" in m.refused("Cy", "bracket", Group_A=PLAYERS[:4], Group_B=PLAYERS[3:7])
     m.ok("Cy", "bracket", Group_A=PLAYERS[:4], Group_B=PLAYERS[4:])
@@ -111,9 +109,9 @@ def test_the_last_winners_set_the_bracket_and_the_secret_priority():
 
 
 def test_setup_asks_only_for_what_is_not_given():
-    m = Driver(GAME, rules={"groups": FIXED["groups"], "match_winner": "Cy", "duel_winner": "Gus"})
+    m = Match(GAME, rules={"groups": FIXED["groups"], "match_winner": "Cy", "duel_winner": "Gus"})
     assert (m.phase, m.view("Cy").tasks) == ("Setup", ())
-    assert Driver(GAME, rules={}).phase == "Decisions"
+    assert Match(GAME, rules={}).phase == "Decisions"
 
 
 def test_openers_share_one_lobby():
@@ -247,7 +245,7 @@ def test_a_repeated_game_gets_fresh_decisions_and_draws():
 )
 def test_bad_settings_are_refused(rules, said):
     with pytest.raises(Problem, match=said):
-        Driver(GAME, rules=rules)
+        Match(GAME, rules=rules)
 
 
 def test_a_season_supplies_a_lone_match_winner_and_the_duel_winner():

@@ -1,13 +1,13 @@
 import pytest
 
-from tests.driver import Driver
+from sheetsync.testing import Match
 from tests.games.duel_helpers import DUEL, tab
 
 FIELDS = ["Ada", "Bo", "Cy"]
 
 
 def allocating(residues=(0, 0, 0), advantage="Ada"):
-    m = Driver("human-blotto", FIELDS, {**DUEL, "advantage": advantage})
+    m = Match("human-blotto", FIELDS, {**DUEL, "advantage": advantage})
     for player, residue in zip(FIELDS, residues, strict=True):
         m.ok(player, "residue", Residue=residue)
     return m

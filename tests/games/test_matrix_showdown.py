@@ -6,13 +6,13 @@ from engines.games.matrix_showdown.betting import ALIGNMENTS
 from engines.games.matrix_showdown.facts import Aligned
 from engines.games.matrix_showdown.game import MatrixShowdown
 from sheetsync.errors import Problem
-from tests.driver import Driver
+from sheetsync.testing import Match
 from tests.games.duel_helpers import CLOCKS, DUEL, MOVE, PLAYERS, RESERVE, tab, turn_of
 
 
 def started(alignment="Lawful Good", players=PLAYERS, **rules):
     """Everyone has the same alignment, and Ada is active in round 1."""
-    m = Driver("matrix-showdown", players, {**DUEL, "order": players, **rules}, schedule=CLOCKS)
+    m = Match("matrix-showdown", players, {**DUEL, "order": players, **rules}, schedule=CLOCKS)
     for player in players:
         m.ok(player, "align", Alignment=alignment)
     m.host("close")
@@ -141,7 +141,7 @@ def test_a_forfeit_leaves_the_chips_as_they_stood_and_the_alignment_secret():
 
 
 def test_the_lobby_waits_for_both_and_practice_changes_nothing():
-    m = Driver("matrix-showdown", rules=DUEL)
+    m = Match("matrix-showdown", rules=DUEL)
     m.host("close")
     m.refused("Cy", "ready")
     m.ok("Ada", "ready")
@@ -154,7 +154,7 @@ def test_the_lobby_waits_for_both_and_practice_changes_nothing():
 
 
 def test_a_player_learns_only_their_own_alignment_even_if_it_was_drawn():
-    m = Driver("matrix-showdown", rules=DUEL)
+    m = Match("matrix-showdown", rules=DUEL)
     assert "True Neutral" in m.ok("Cy", "align", Alignment="neutral neutral").move
     assert "Chaotic Good" in m.ok("Cy", "align", Alignment="cg").move
     m.host("close")
@@ -231,7 +231,7 @@ def test_the_house_table_covers_every_alignment():
 )
 def test_bad_settings_are_refused(rules, said):
     with pytest.raises(Problem, match=said):
-        Driver("matrix-showdown", rules={**DUEL, **rules})
+        Match("matrix-showdown", rules={**DUEL, **rules})
 
 
 def test_a_season_supplies_the_duelists():

@@ -4,7 +4,7 @@ import pytest
 
 from engines.games.out_of_your_element import facts
 from engines.games.out_of_your_element.cards import CARDS, Side, beats, bout_winner
-from tests.driver import Driver
+from sheetsync.testing import Match
 from tests.games.duel_helpers import CLOCKS, DRAFT, DUEL, MOVE, PLAYERS, RESERVE, tab, turn_of
 
 # The row's card against the column's, in the order of the rows: won, lost or tied.
@@ -91,7 +91,7 @@ def test_each_tiebreak(ada, bo, advantage, verdict):
 
 def started():
     """Every A is Strong Fire, B Medium Water and C Weak Wind. Bo opens."""
-    m = Driver("out-of-your-element", rules=DUEL, schedule=CLOCKS)
+    m = Match("out-of-your-element", rules=DUEL, schedule=CLOCKS)
     for player in PLAYERS:
         m.ok(player, "cards", Card_A="Strong Fire", Card_B="water medium", Card_C="Weak Wind")
     m.host("close")
@@ -117,7 +117,7 @@ def play_bout(m, ada, bo):
 
 
 def test_the_three_cards_need_different_strengths():
-    m = Driver("out-of-your-element", rules=DUEL)
+    m = Match("out-of-your-element", rules=DUEL)
     reason = m.refused("Cy", "cards", Card_A="Weak Fire", Card_B="Weak Wind", Card_C="Strong Wind")
     assert "one Strong, one Medium and one Weak" in reason
 
@@ -182,7 +182,7 @@ def test_a_draft_has_the_longer_clock_and_a_forfeit_keeps_the_bouts():
 
 
 def test_the_advantage_wins_when_both_run_out_at_once():
-    m = Driver("out-of-your-element", rules={**DUEL, "advantage": "Bo"}, schedule=CLOCKS)
+    m = Match("out-of-your-element", rules={**DUEL, "advantage": "Bo"}, schedule=CLOCKS)
     m.host("close")
     m.host("close")
     m.ok("Bo", "first", Who="Ada")

@@ -4,7 +4,7 @@ import pytest
 
 from engines.games.quattro_poker import facts
 from engines.games.quattro_poker.cards import DECK, knocked_out_by
-from tests.driver import Driver
+from sheetsync.testing import Match
 
 HANDS = {
     "Ada": "A1 A2 A3 A4 A5 A6 A7",
@@ -29,9 +29,7 @@ ALL_PRIZES = "Xyno, Piece 1, Piece 2, Piece 3"
 
 
 def pregame(seed="quattro", **rules):
-    return Driver(
-        "quattro-poker", players=11, rules={"candidate": "Ada", "opponent": "Bo"} | rules, seed=seed
-    )
+    return Match("quattro-poker", players=11, rules={"candidate": "Ada", "opponent": "Bo"} | rules, seed=seed)
 
 
 def day_1(seed="quattro", **rules):
@@ -518,7 +516,7 @@ def test_a_deadline_waits_for_names_but_never_shows_that_a_pair_has_not_traded(m
     def at_the_deadline(*duelists):
         hands = {player: cards.split() for player, cards in HANDS.items()}
         rules = {"candidate": "Ada", "opponent": "Bo", "hands": hands}
-        m = Driver("quattro-poker", players=11, rules=rules, schedule={"missing": missing})
+        m = Match("quattro-poker", players=11, rules=rules, schedule={"missing": missing})
         name_partners(m)
         m.host("close")
         name_partners(m, *duelists)

@@ -1,3 +1,0 @@
-from sheetsync.testing import Match as Driver
-
-__all__ = ["Driver"]
