@@ -109,6 +109,8 @@ def resolve(
     referee.advance(at, at)
     used = {receipt.action for receipt in referee.receipts}
     warnings += doubts.of_header(table, [action for name, action in actions.items() if name in used])
+    if not settings.seed and referee.table.game.draws:
+        warnings.append("The match file has no seed, so its draws can be guessed and are not a worker's.")
     return Resolved(referee, rows, warnings)
 
 

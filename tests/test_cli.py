@@ -67,7 +67,7 @@ def test_a_match_that_is_not_set_up_says_so(sheetsync):
 
 @pytest.mark.parametrize(
     ("line", "hint"),
-    [("José = 1", "in quotes"), ("Mary Ann = 1", "in quotes"), ("start = 2026-03-02 19:00", "with seconds")],
+    [("José = 1", "in quotes"), ("Mary Ann = 1", "in quotes"), ("start = 2 March, 19:00", "with seconds")],
 )
 def test_a_hosts_likely_slips_in_toml_get_a_hint(sheetsync, tmp_path, line, hint):
     (tmp_path / "match.toml").write_text(f'game = "ballot"\n{line}\n', encoding="utf-8")

@@ -159,3 +159,10 @@ def test_a_flood_stops_only_its_sender_and_only_for_that_phase(saved):
 def test_a_file_past_a_limit_is_refused(tmp_path, text, cause):
     (tmp_path / "r.csv").write_text(",".join(HEADER) + "\n" + text())
     assert cause in refusal(MATCH, tmp_path / "r.csv")
+
+
+def test_a_draw_with_no_seed_is_warned_of(tmp_path, saved):
+    seedless = tmp_path / "match.toml"
+    seedless.write_text(MATCH.read_text("utf-8").replace("seed =", "# seed ="), "utf-8")
+    for match, warned in ((MATCH, False), (seedless, True)):
+        assert ("no seed" in " ".join(report(match, saved(HEADER), at=DEADLINE)["warnings"])) == warned
