@@ -15,6 +15,11 @@ from sheetsync.rehearsal.server import serving
 
 CHROMIUM = shutil.which("chromium")
 PHONE = {"width": 390, "height": 700}
+WIDTH_OF_M = """() => {
+    const pen = document.createElement("canvas").getContext("2d");
+    pen.font = "1000px Arial, sans-serif";
+    return pen.measureText("m").width;
+}"""
 
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="there is no chromium on PATH to play a rehearsal in")
 expect.set_options(timeout=30_000)
@@ -156,5 +161,7 @@ def test_a_rows_height_leaves_room_for_its_text(phone):
     with serving(matchfile.sample("ballot"), []) as rehearsal:
         rehearsal.sandbox.book(PUBLIC).tabs = (Tab("Sample", (260,), rows),)
         drawn = phone(rehearsal.urls[PUBLIC]).locator("tr")
+        if round(drawn.page.evaluate(WIDTH_OF_M)) != 833:
+            pytest.skip("no font here has the widths of Arial: install fonts-liberation")
         stretched = drawn.evaluate_all("all => all.map(row => row.offsetHeight - parseInt(row.style.height))")
     assert stretched == [0] * len(rows)
