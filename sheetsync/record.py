@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from engines.words import fold, listed
+from engines.words import listed
 from sheet_templates.times import stamp
 from sheetsync import codes, limits, matchfile
 from sheetsync.errors import Problem
 from sheetsync.files import read_text
 from sheetsync.journal import FORMAT, Entry
-from sheetsync.referee.commands.people import ADDRESS
+from sheetsync.referee.commands.call import Order
+from sheetsync.referee.commands.people import ADDRESS, is_replace
 from sheetsync.replay import State
 from sheetsync.resolve import result
 
@@ -30,7 +31,7 @@ def _claims(state: State) -> Any:
 
 
 def _without_address(entry: Entry) -> Entry:
-    if entry["kind"] == "command" and fold(entry["order"][0]).startswith("replace"):
+    if entry["kind"] == "command" and is_replace(Order(*entry["order"])):
         return entry | {"order": [*entry["order"][:2], ADDRESS.sub("", entry["order"][2])]}
     return entry
 

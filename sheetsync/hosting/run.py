@@ -10,8 +10,8 @@ from sheetsync.backends.google.backend import GoogleBackend
 from sheetsync.clock import Clock
 from sheetsync.discord import Courier
 from sheetsync.errors import Problem
-from sheetsync.files import pasteable
 from sheetsync.journal import path_beside
+from sheetsync.worker import places
 from sheetsync.worker.hosted import Hosted, log
 from sheetsync.worker.worker import Worker
 
@@ -26,7 +26,7 @@ def opened(paths: Sequence[Path], clock: Clock) -> Iterator[Worker]:
             try:
                 settings = matchfile.read(path)
                 if not path_beside(path).exists() and not settings.file.google.master:
-                    raise Problem(f"{path} has no workbooks yet. Run: sheetsync setup {pasteable(path)}")
+                    raise places.none_yet(path)
                 key = credentials.path_for(settings)
                 backends[key] = backends.get(key) or GoogleBackend(key, clock)
                 matches.append(stack.enter_context(closing(Hosted.open(path, settings, backends[key]))))

@@ -11,7 +11,7 @@ from sheetsync.errors import Problem
 from sheetsync.journal import Entry
 from sheetsync.referee.commands import COMMANDS
 from sheetsync.referee.commands.call import Order
-from sheetsync.referee.commands.people import ADDRESS
+from sheetsync.referee.commands.people import ADDRESS, is_replace
 from sheetsync.replay import Draft, State
 from sheetsync.responses import Grid, text_of
 
@@ -118,7 +118,7 @@ class CommandTab:
 
 def _clash(state: State, order: Order) -> str | None:
     """Journaled with the command, since the match file's accounts may have changed by the next replay."""
-    if not fold(order.command).startswith("replace"):
+    if not is_replace(order):
         return None
     file = state.settings.file
     taken = {*file.hosts, *file.spectators, *map(state.email, state.settings.players)}

@@ -1,10 +1,13 @@
 """Which workbooks a match needs and who may open each; makes those that are lacking."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from engines.words import HOST, PUBLIC
 from sheetsync.backends import BackendError, Wanted
+from sheetsync.errors import Problem
+from sheetsync.files import pasteable
 from sheetsync.replay import State
 from sheetsync.workbooks import SPOILER
 
@@ -64,3 +67,7 @@ def provide(match: "Hosted", viewer: str, share_given: bool = False) -> None:
         book = book or made_once(match, wish.tag, lambda tried_at: backend.make(wish, folder, tried_at))
         backend.share(book, wish)
     match.record(kind="place", viewer=viewer, id=book, url=backend.url(book), issue=state.issue(viewer))
+
+
+def none_yet(match: Path | None) -> Problem:
+    return Problem(f"{match} has no workbooks yet. Run: sheetsync setup {pasteable(match)}")

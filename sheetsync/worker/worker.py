@@ -8,8 +8,7 @@ from dataclasses import dataclass
 from engines.words import HOST
 from sheetsync.backends import Backend
 from sheetsync.clock import LANES, Clock
-from sheetsync.errors import Problem, whereabouts
-from sheetsync.files import pasteable
+from sheetsync.errors import whereabouts
 from sheetsync.worker import pace, places
 from sheetsync.worker.hosted import Hosted, log
 from sheetsync.worker.mirror import Superseded
@@ -43,9 +42,7 @@ class Worker:
         for match in matches:
             if not match.state.place(HOST):
                 if not places.given(match.state, HOST):
-                    raise Problem(
-                        f"{match.path} has no workbooks yet. Run: sheetsync setup {pasteable(match.path)}"
-                    )
+                    raise places.none_yet(match.path)
                 places.provide(match, HOST)
             poller = Poller(match, may_start)
             self.posts.append(Post(match, poller, Outbox(match, poller)))

@@ -4,10 +4,15 @@ import re
 
 from engines import Refusal
 from engines.words import fold
-from sheetsync.referee.commands.call import Call
+from sheetsync.referee.commands.call import Call, Order
 from sheetsync.referee.timers import TurnTimer
 
 ADDRESS = re.compile(r"[^\s,<>()@]+@[^\s,<>()@]+")
+
+
+def is_replace(order: Order) -> bool:
+    """Whether Details may hold a substitute's address. A mistyped order, which is refused, holds one too."""
+    return fold(order.command).startswith("replace")
 
 
 def announce(call: Call) -> str:
